@@ -1,0 +1,8 @@
+"""Keeps the memory that AI agents store in git valid, small and true.
+
+Only the names in `__all__` are public. Every submodule is private and may change in any release.
+"""
+
+__version__ = "0.1.0"
+
+__all__ = ["__version__"]

@@ -1,0 +1,127 @@
+"""From a reference to the file that it names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from knowlint.anchors.reference import Form, Reference
+from knowlint.anchors.spelling import extension
+from knowlint.text.source import nfc
+from knowlint.tree.links import follow_links
+from knowlint.tree.paths import ancestors, folder_of, is_within, join, leaves_root, name_of
+from knowlint.tree.view import Tree
+
+
+class Match(Enum):
+    EXACT = "from the note's folder, the root or an alias"
+    SUFFIX = "as the end of one path"
+    CASE = "only in another letter case"
+    AMBIGUOUS = "as the end of several paths"
+    HIDDEN = "out of sight: ignored by git, in a submodule or behind a link that leaves the repository"
+    OUTSIDE = "above the root"
+    MISSING = "nowhere"
+
+
+class Target(NamedTuple):
+    match: Match
+    path: str = ""
+    """The file or folder. For an ambiguous match, the first of them."""
+    extra: int = 0
+    """How many characters of the reference's lead turned out to be part of the path."""
+
+    @property
+    def found(self) -> bool:
+        return self.match in (Match.EXACT, Match.SUFFIX)
+
+
+class Resolver:
+    def __init__(self, tree: Tree, aliases: Mapping[str, str]) -> None:
+        self._tree, self._paths = tree, tree.paths
+        self._aliases = [(nfc(old).strip("/") + "/", new) for old, new in aliases.items()]
+
+    def resolve(self, note: str, reference: Reference) -> Target:
+        if not reference.path:
+            return Target(Match.EXACT, note)
+        folder = folder_of(note)
+        spellings = [*self._with_lead(reference), *((path, 0) for path in _spellings(reference))]
+        for attempt in (self._exact, self._by_suffix, self._by_case):
+            for path, extra in spellings:
+                if target := attempt(folder, path, reference.form):
+                    return target._replace(extra=extra)
+        return self._absent(folder, reference.path)
+
+    def candidates(self, folder: str, path: str) -> list[str]:
+        """Where `path` may be, in order: from `folder`, from the root, through each alias."""
+        places = [join("", path)] if path.startswith("/") else [join(folder, path), join("", path)]
+        rooted = nfc(path).lstrip("/")
+        return places + [join(new, rooted[len(old) :]) for old, new in self._aliases if rooted.startswith(old)]
+
+    def _with_lead(self, reference: Reference) -> Iterator[tuple[str, int]]:
+        """Longer paths that start in the text before, longest first, each with how much of that text it takes."""
+        lead = reference.lead
+        if lead and self._paths.has_unusual(lead[-2:] + reference.path):
+            for word in list(re.finditer(r"(?<![^\s(\[`\"':|])\S", lead))[-12:]:
+                yield lead[word.start() :].replace("\\", "/") + reference.path, len(lead) - word.start()
+
+    def _exact(self, folder: str, path: str, form: Form) -> Target | None:
+        for place in self.candidates(folder, path):
+            if leaves_root(place):
+                continue
+            real = follow_links(self._tree, self._paths.spelled(place) or place)
+            if real is None:
+                return Target(Match.HIDDEN)
+            found = self._paths.spelled(real)
+            if found is not None and (form is not Form.WIKILINK or found in self._paths):
+                return Target(Match.EXACT, found)
+        return None
+
+    def _by_suffix(self, folder: str, path: str, form: Form) -> Target | None:
+        suffix = "/" + nfc(re.sub(r"^(?:\.{0,2}/)+", "", join("", path)))
+        matches = [file for file in self._paths.alike(name_of(suffix)) if ("/" + nfc(file)).endswith(suffix)]
+        if form is Form.WIKILINK and not matches:  # Wikilinks ignore case in every app that has them.
+            matches = self._ending_in_any_case(suffix)
+        # A note in a package of a larger repository writes paths from the package's root.
+        for parent in ancestors(folder):
+            if nearby := [file for file in matches if nfc(file) == (nfc(parent) + suffix).lstrip("/")]:
+                return self._suffix_target(nearby[0])
+        if len(matches) > 1 and form is Form.WIKILINK:
+            return self._suffix_target(max(matches, key=lambda file: _shared_depth(file, folder)))
+        if len(matches) > 1:
+            return Target(Match.AMBIGUOUS, matches[0])
+        return self._suffix_target(matches[0]) if matches else None
+
+    def _suffix_target(self, path: str) -> Target:
+        real = follow_links(self._tree, path)
+        return Target(Match.SUFFIX, real) if real and real in self._paths else Target(Match.HIDDEN)
+
+    def _by_case(self, folder: str, path: str, form: Form) -> Target | None:
+        places = [nfc(place).lower() for place in self.candidates(folder, path)]
+        alike = self._paths.alike(name_of(places[0]))
+        return next((Target(Match.CASE, file) for file in alike if nfc(file).lower() in places), None)
+
+    def _ending_in_any_case(self, suffix: str) -> list[str]:
+        return [file for file in self._paths.alike(name_of(suffix)) if f"/{nfc(file)}".lower().endswith(suffix.lower())]
+
+    def _absent(self, folder: str, path: str) -> Target:
+        inside = [place for place in self.candidates(folder, path) if not leaves_root(place)]
+        if not inside:
+            return Target(Match.OUTSIDE)
+        # All that a note in an ignored folder could name beside itself is ignored too, which says nothing.
+        telling = inside[1:] if folder and not path.startswith("/") and self._tree.is_ignored(folder + "/") else inside
+        slash = "/" if path.endswith("/") else ""
+        hidden = any(self._tree.is_ignored(place + slash) for place in telling if place)
+        return Target(Match.HIDDEN if hidden else Match.MISSING)
+
+
+def _spellings(reference: Reference) -> list[str]:
+    path = reference.path
+    if reference.form is Form.WIKILINK and not path.endswith(".md"):
+        return [path + ".md", path]
+    if reference.form is Form.LINK and not extension(path) and not path.endswith("/"):
+        return [path, path + ".md"]
+    return [path]
+
+
+def _shared_depth(file: str, folder: str) -> int:
+    return len(next(parent for parent in ancestors(file) if is_within(folder, parent)))

@@ -1,0 +1,140 @@
+"""`knowlint check`."""
+
+import gc
+import os
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+
+import click
+
+from knowlint.cli.options import dry_run, print_json, stderr, stdout
+from knowlint.engine.baseline import brought_in
+from knowlint.engine.changes import fix
+from knowlint.engine.check import check
+from knowlint.engine.problem import Finding, Severity
+from knowlint.engine.workspace import Workspace
+from knowlint.errors import KnowlintError
+from knowlint.output import machine
+from knowlint.output.console import plural, printable, progress
+from knowlint.output.text import print_findings, summary
+from knowlint.repo.disk import from_os
+from knowlint.repo.repository import Repository
+from knowlint.repo.staging import carry_to_work_tree
+from knowlint.tree.paths import is_within
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
+@click.option("--staged", is_flag=True, help="Report only what the staged change brings in.")
+@click.option("--since", metavar="REF", help="Report only what has been brought in since HEAD parted from REF.")
+@click.option(
+    "--fix", "apply_fixes", is_flag=True, help="Apply the safe fixes to the work tree, and list what remains."
+)
+@dry_run
+@click.option("--strict", is_flag=True, help="Exit with 1 on warnings too.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--format", "output", type=click.Choice(["text", "json", "github", "sarif"]), default="text")
+def command(
+    paths: tuple[str, ...],
+    staged: bool,
+    since: str | None,
+    apply_fixes: bool,
+    dry_run: bool,
+    strict: bool,
+    no_cache: bool,
+    output: str,
+) -> int:
+    """Check the knowledge files.
+
+    With no PATH, all of them. A folder narrows the report to it, and a file is checked whatever it is.
+    """
+    if staged and since is not None:
+        raise click.UsageError("--staged and --since do not go together")
+    gc.disable()  # The process is short, and collecting would walk the facts again and again for nothing.
+    with Repository(_start(paths), use_cache=not no_cache) as repository:
+        scope = [_from_root(repository.root, path) for path in paths]
+        with repository.writer.locked() if apply_fixes and not dry_run else nullcontext():
+            workspace = repository.staged(scope) if staged else repository.on_disk(scope, since)
+            find = _finder(scope, only_new=staged or since is not None)
+            if apply_fixes:
+                workspace, findings = _fix(repository, workspace, find, staged=staged, dry_run=dry_run)
+            else:
+                findings = find(workspace)
+        _report(workspace, findings, scope, output)
+    return int(any(strict or finding.severity is Severity.ERROR for finding in findings))
+
+
+def _start(paths: Sequence[str]) -> str:
+    """The folder from which to look for the repository."""
+    for path in paths:
+        if not os.path.lexists(path):
+            raise KnowlintError(f"no such file or folder: {path}")
+    first = os.path.abspath(paths[0] if paths else ".")
+    if is_within(first.replace(os.sep, "/"), os.getcwd().replace(os.sep, "/")) and not os.path.exists(f"{first}/.git"):
+        return "."
+    return first if os.path.isdir(first) else os.path.dirname(first)
+
+
+def _from_root(root: str, path: str) -> str:
+    real = os.path.realpath(path)
+    if not is_within(real.replace(os.sep, "/"), root.replace(os.sep, "/").rstrip("/")):
+        raise KnowlintError(f"{path} is outside the repository at {root}")
+    return from_os(real[len(root) :].replace(os.sep, "/").lstrip("/"))
+
+
+def _covers(scope: Sequence[str], path: str) -> bool:
+    return not scope or any(is_within(path, named) for named in scope)
+
+
+def _in_scope(workspace: Workspace, scope: Sequence[str]) -> list[str]:
+    return [path for path in workspace.files if _covers(scope, path)]
+
+
+def _finder(scope: Sequence[str], *, only_new: bool) -> Callable[[Workspace], list[Finding]]:
+    def find(workspace: Workspace) -> list[Finding]:
+        paths = _in_scope(workspace, scope)
+        for path in progress(paths, "Reading file"):
+            workspace.facts(path)
+        findings = brought_in(workspace) if only_new else check(workspace, paths if scope else None)
+        return [each for each in findings if _covers(scope, each.path) or each.rule == "invalid-config"]
+
+    return find
+
+
+def _fix(
+    repository: Repository,
+    workspace: Workspace,
+    find: Callable[[Workspace], list[Finding]],
+    *,
+    staged: bool,
+    dry_run: bool,
+) -> tuple[Workspace, list[Finding]]:
+    fixed, left = fix(workspace, find), []
+    if staged and not dry_run:
+        left = carry_to_work_tree(repository, fixed.edits)
+    elif not dry_run:
+        repository.writer.apply(fixed.edits)
+    for path in left:
+        stderr().print(f"not fixed, because of its unstaged edits: {printable(path)}")
+    for path in (edit.path for edit in fixed.edits if edit.path not in left):
+        stderr().print(f"{'would fix' if dry_run else 'fixed'} {printable(path)}")
+    if staged and fixed.edits and not dry_run:
+        stderr().print("The fixes are not staged: add them with `git add`.")
+    return (workspace, find(workspace)) if dry_run or left else (fixed.workspace, fixed.remaining)
+
+
+def _report(workspace: Workspace, findings: list[Finding], scope: Sequence[str], output: str) -> None:
+    console = stdout()
+    if output == "json":
+        print_json(machine.as_json(findings))
+    elif output == "sarif":
+        print_json(machine.as_sarif(findings, workspace.setup.catalog.rules))
+    elif output == "github":
+        for finding in findings:
+            console.print(machine.as_github(finding))
+    else:
+        print_findings(console, workspace, findings)
+        fixable = sum(finding.fixable for finding in findings)
+        advice = f" {fixable:,} can be fixed with `knowlint check --fix`." if fixable else ""
+        checked = plural(len(_in_scope(workspace, scope)), "file")
+        console.print(("\n" if findings else "") + f"Checked {checked}: {summary(findings)}.{advice}")

@@ -1,0 +1,25 @@
+"""What the commands have in common."""
+
+import json
+import sys
+
+import click
+
+from knowlint.output.console import Console
+
+output_format = click.option(
+    "--format", "output", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
+)
+dry_run = click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
+
+
+def stdout() -> Console:
+    return Console(sys.stdout)
+
+
+def stderr() -> Console:
+    return Console(sys.stderr)
+
+
+def print_json(value: object) -> None:
+    stdout().print(json.dumps(value, ensure_ascii=False, indent=2))

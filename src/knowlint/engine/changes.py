@@ -1,0 +1,72 @@
+"""The two changes that need no request: regenerating, and applying safe fixes. Both only compute edits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
+
+from knowlint.engine.kind import Generation
+from knowlint.engine.problem import Finding
+from knowlint.engine.workspace import Workspace
+from knowlint.text.source import Splice
+from knowlint.tree.view import FileEdit
+
+_MAX_PASSES = 8
+
+
+class Fixed(NamedTuple):
+    edits: list[FileEdit]
+    applied: int
+    remaining: list[Finding]
+    workspace: Workspace
+    """As it is after the edits."""
+
+
+def generate(workspace: Workspace, touched: Collection[str] | None = None) -> Generation:
+    """Bring generated files up to date: all of them, or those that a change to `touched` gives cause to."""
+    result = Generation([], [])
+    if workspace.config.problems:
+        # Their content depends on the limits, which may be what is wrong.
+        result.obstacles.append(f"{workspace.config.problems[0].place.path} has an error")
+        return result
+    for format_ in workspace.setup.catalog.formats:
+        if format_.generate:
+            edits, obstacles = format_.generate(workspace, touched)
+            result.edits.extend(edits)
+            result.obstacles.extend(obstacles)
+    return result
+
+
+def fix(workspace: Workspace, find: Callable[[Workspace], list[Finding]]) -> Fixed:
+    """Apply the safe fixes of what `find` reports until none is left, so that a second run changes nothing."""
+    edits: dict[str, FileEdit] = {}
+    count, findings = 0, find(workspace)
+    for _ in range(0 if workspace.config.problems else _MAX_PASSES):
+        step, applied = _splice(workspace, findings)
+        if not step:
+            stale = {finding.path for finding in findings if finding.fix and not finding.fix.splices}
+            step, applied = generate(workspace, stale).edits if stale else [], len(stale)
+        if not step:
+            break
+        for edit in step:
+            edits[edit.path] = edit._replace(before=edits[edit.path].before) if edit.path in edits else edit
+        workspace = workspace.edited(step)
+        count, findings = count + applied, find(workspace)
+    return Fixed([edit for edit in edits.values() if edit.before != edit.after], count, findings, workspace)
+
+
+def _splice(workspace: Workspace, findings: Iterable[Finding]) -> tuple[list[FileEdit], int]:
+    """One pass. A fix that overlaps an earlier one waits for the next."""
+    fixes = defaultdict(list)
+    for finding in findings:
+        if finding.fix and finding.fixable and finding.fix.splices:
+            fixes[finding.path].append(sorted(finding.fix.splices))
+    edits, count = [], 0
+    for path, groups in fixes.items():
+        splices: list[Splice] = []
+        for group in sorted(groups):
+            if not splices or group[0].start >= splices[-1].end:
+                splices += group
+                count += 1
+        document = workspace.document(path)
+        edits.append(FileEdit(path, document.bytes, document.source.spliced(splices)))
+    return edits, count

@@ -1,0 +1,67 @@
+"""What a rule yields, and what a user is shown."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from knowlint.text.source import Splice
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class Place(NamedTuple):
+    """A stretch of a file, in offsets of its canonical text."""
+
+    path: str
+    start: int = 0
+    end: int = 0
+
+
+class Fix(NamedTuple):
+    title: str
+    splices: tuple[Splice, ...] = ()
+    """Edits to the file of the problem. With none, regenerating is the fix."""
+    safe: bool = True
+    """`--fix` applies only safe fixes: those that cannot change what the author meant."""
+    keeps_records: bool = False
+    """The fix is one of the few that an append-only file allows."""
+
+
+class Problem(NamedTuple):
+    place: Place
+    message: str
+    hint: str
+    """What to do about it."""
+    fix: Fix | None = None
+    severity: Severity | None = None
+    """Where this case is milder than its rule."""
+    identity: str = ""
+    """What makes this the same problem in another commit, if not the message. Never a position."""
+    amount: int = 0
+    """For a limit, how much is used. The same problem with a greater amount is new."""
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    """Lines and columns count characters from 1; the end is exclusive."""
+    message: str
+    hint: str
+    fix: Fix | None
+    identity: str
+    amount: int
+
+    @property
+    def fixable(self) -> bool:
+        return self.fix is not None and self.fix.safe
+
+    @property
+    def full_message(self) -> str:
+        return f"{self.message}; {self.hint}"

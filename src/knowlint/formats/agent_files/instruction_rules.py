@@ -1,0 +1,72 @@
+"""Instructions that a client will not load."""
+
+from collections.abc import Iterator
+
+from knowlint.anchors.reference import Form
+from knowlint.engine.measure import first_past
+from knowlint.engine.problem import Place, Problem, Severity
+from knowlint.engine.rule import rule
+from knowlint.engine.targets import resolver
+from knowlint.engine.workspace import Workspace
+from knowlint.formats.agent_files.files import AGENTS_MD, CLAUDE_MD, GEMINI_MD
+from knowlint.text.source import line_around
+from knowlint.tree.paths import ancestors, join
+
+MAX_HOPS = 4
+
+
+@rule("import-too-deep", Severity.ERROR)
+def import_too_deep(workspace: Workspace) -> Iterator[Problem]:
+    """An `@` import is more than four hops from the instructions that start the chain.
+
+    Claude Code stops following imports there (Claude Code documentation, on memory), so the file is never loaded.
+    Import it from nearer the top.
+    """
+    found: dict[Place, str] = {}
+    for claim in workspace.of_kind(CLAUDE_MD, AGENTS_MD, GEMINI_MD):
+        loaded, level = {claim.path}, [claim.path]
+        for _ in range(MAX_HOPS):
+            level = sorted({target for path in level for target, _ in workspace.derive(_imports, path)} - loaded)
+            loaded.update(level)
+        for path in level:
+            for target, place in workspace.derive(_imports, path):
+                if target not in loaded:
+                    found.setdefault(place, f"{target} is {MAX_HOPS + 1} imports away from {claim.path}")
+    return (
+        Problem(place, message, "it is never loaded: import it from nearer the top") for place, message in found.items()
+    )
+
+
+def _imports(workspace: Workspace, path: str) -> list[tuple[str, Place]]:
+    resolve = workspace.derive(resolver).resolve
+    references = workspace.facts(path).references if path.endswith(".md") else ()
+    targets = ((each, resolve(path, each)) for each in references if each.form is Form.IMPORT)
+    return [
+        (target.path, Place(path, each.start, each.end))
+        for each, target in targets
+        if target.found and target.path in workspace.tree.paths
+    ]
+
+
+@rule("instructions-too-large", Severity.WARNING)
+def instructions_too_large(workspace: Workspace) -> Iterator[Problem]:
+    """The `AGENTS.md` files from the root down to a folder come to more than 32 KiB.
+
+    Codex reads them in that order and stops there (Codex documentation, `project_doc_max_bytes`). The finding is at the
+    first line that is lost. It is a warning because other clients read on, and Codex can be set to.
+    """
+    claims = {claim.path: claim for claim in workspace.of_kind(AGENTS_MD)}
+    for path, claim in claims.items():
+        chain = [
+            above for folder in ancestors(path) if (above := join(folder, "AGENTS.md")) in claims and above != path
+        ]
+        before = sum(workspace.facts(above).model or 0 for above in chain)
+        total, limit = before + (workspace.facts(path).model or 0), claim.kind.limits["chain-bytes"]
+        if before <= limit < total:
+            text = workspace.document(path).text
+            place = Place(path, *line_around(text, first_past(text, "bytes", limit - before)))
+            subject = "with the AGENTS.md above it, this file" if chain else "the file"
+            message = f"{subject} has {total:,} bytes, over the limit of {limit:,}"
+            yield Problem(
+                place, message, "Codex reads nothing from this line on: shorten it", identity="chain", amount=total
+            )

@@ -1,0 +1,144 @@
+"""events/YYYY-MM.jsonl."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from knowlint.engine.config import Config
+from knowlint.engine.document import Document
+from knowlint.engine.kind import Claim, Gauge
+from knowlint.engine.measure import measure_text
+from knowlint.engine.workspace import Change
+from knowlint.text.jsonl_file import JsonlFile
+from knowlint.text.measure import count_bytes
+from knowlint.text.times import DAY, instant
+from knowlint.text.values import Pointer, get_object, get_text, get_texts, texts_at
+from knowlint.tree.paths import name_of
+
+RECENT = 7 * DAY
+
+
+class Event(NamedTuple):
+    """Events sort by instant, then by id."""
+
+    instant: float
+    id_length: int
+    id: str
+    ts: str
+    source: str
+    summary: str
+    entities: tuple[str, ...]
+    topics: tuple[str, ...]
+    is_urgent: bool
+
+
+class Tally(NamedTuple):
+    events: int
+    first: Event
+    last: Event
+
+
+class Summary(NamedTuple):
+    """A `summary` event: it stands for removed events of one month."""
+
+    id: str
+    month: str
+    replaced: int | None
+
+
+class Log(NamedTuple):
+    """What the generated files need of one month, so that a commit reads only the log that it changes."""
+
+    events: int
+    size: int
+    by_entity: dict[str, Tally]
+    by_topic: dict[str, Tally]
+    recent: list[Event]
+    """Those within `RECENT` of the newest, oldest first."""
+    summaries: list[Summary]
+
+
+def month_of(path: str) -> str:
+    return name_of(path).removesuffix(".jsonl")
+
+
+def to_event(record: Any) -> Event | None:
+    """None for a record that has no id or no time."""
+    name, ts = get_text(record, "id"), get_text(record, "ts")
+    when = instant(ts)
+    if not name or when is None:
+        return None
+    urgent = get_text(record.get("data"), "urgency").upper() in ("HIGH", "URGENT")
+    entities, topics = (tuple(dict.fromkeys(get_texts(record, key))) for key in ("entities", "topics"))
+    return Event(
+        when, len(name), name, ts, get_text(record, "source"), get_text(record, "summary"), entities, topics, urgent
+    )
+
+
+def read(document: Document) -> Log:
+    events = sorted(filter(None, map(to_event, document.value)))
+    by_entity, by_topic = defaultdict(list), defaultdict(list)
+    for event in events:
+        for entity in event.entities:
+            by_entity[entity].append(event)
+        for topic in event.topics:
+            by_topic[topic].append(event)
+    recent = [event for event in events if event.instant >= events[-1].instant - RECENT]
+    summaries = [_summary(record) for record in document.value if get_text(record, "type") == "summary"]
+    return Log(len(events), _size(document), _tallies(by_entity), _tallies(by_topic), recent, summaries)
+
+
+def _tallies(events: dict[str, list[Event]]) -> dict[str, Tally]:
+    return {name: Tally(len(found), found[0], found[-1]) for name, found in events.items()}
+
+
+def _size(document: Document) -> int:
+    """The size of the records with an LF after each, so that how a file was saved does not make the index stale."""
+    parsed = document.parsed
+    extents = parsed.extents if isinstance(parsed, JsonlFile) else []
+    return count_bytes("".join([document.text[start:end] for start, end in extents])) + len(extents)
+
+
+def _summary(record: Any) -> Summary:
+    data = get_object(record, "data")
+    count = data.get("count")
+    return Summary(get_text(record, "id"), get_text(data, "month"), count if isinstance(count, int) else None)
+
+
+def defines(document: Document) -> Iterator[tuple[str, Pointer]]:
+    for index, record in enumerate(document.value or ()):
+        if name := get_text(record, "id"):
+            yield name, (index, "id")
+
+
+def mentions(document: Document) -> Iterator[tuple[str, Pointer]]:
+    for pointer, record in document.records():
+        yield from texts_at(record, "entities", pointer)
+
+
+def measure(document: Document) -> Iterator[Gauge]:
+    limit = document.kind.limits["summary"]
+    yield from measure_text(document)
+    for pointer, record in document.records():
+        if (length := len(get_text(record, "summary"))) > limit:
+            subject, advice = f"the summary of {get_text(record, 'id')}", "shorten it, and put the detail in data"
+            yield Gauge("characters", length, limit, document.at(*pointer, "summary"), subject, advice)
+
+
+def adapt_schema(schema: dict[str, Any], config: Config) -> None:
+    for field, setting in (("source", "sources"), ("type", "types")):
+        schema["properties"][field]["enum"] += config.section("events").get(setting, [])
+
+
+def accounts_for(change: Change, old: Claim) -> int:
+    """How many events of the old log the `summary` events that come with this change stand for."""
+    group = change.new.files.get(change.new_path(old.path), old).group
+    committed = {
+        name for claim in change.old.of_kind(old.kind, group=old.group) for name in change.old.facts(claim.path).ids
+    }
+    logs: list[Log | None] = [change.new.facts(claim.path).model for claim in change.new.of_kind(old.kind, group=group)]
+    added = [summary for log in logs if log for summary in log.summaries if summary.id not in committed]
+    everything = len(change.old.document(old.path).value)
+    return sum(
+        everything if each.replaced is None else each.replaced for each in added if each.month == month_of(old.path)
+    )

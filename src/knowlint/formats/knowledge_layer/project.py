@@ -1,0 +1,80 @@
+"""One project's files, taken together."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from knowlint.engine.kind import Claim, Kind
+from knowlint.engine.workspace import Workspace
+from knowlint.formats.knowledge_layer import files
+from knowlint.formats.knowledge_layer.entities import Entity
+from knowlint.formats.knowledge_layer.events import Log, month_of
+from knowlint.text.source import nfc
+from knowlint.text.times import instant
+from knowlint.text.values import get_text
+from knowlint.tree.paths import is_within, name_of
+
+SOURCES = (files.STATE, files.ENTITIES, files.RELATIONSHIPS, files.PATTERNS, files.EVENTS)
+
+
+class Project:
+    def __init__(self, workspace: Workspace, folder: str) -> None:
+        self.workspace, self.folder = workspace, folder
+        self.knowledge = files.knowledge_folder(workspace.tree, folder)
+
+    def claims(self, *kinds: Kind) -> list[Claim]:
+        return self.workspace.of_kind(*kinds, group=self.folder)
+
+    def model(self, kind: Kind) -> Any:
+        """The model of the project's one file of this kind. None if that is absent or damaged."""
+        return next((self.workspace.facts(claim.path).model for claim in self.claims(kind)), None)
+
+    def limits(self, kind: Kind, path: str) -> Mapping[str, int]:
+        """The limits of a file, which need not exist yet."""
+        return self.workspace.configured(Claim(path, kind)).kind.limits
+
+    @cached_property
+    def name(self) -> str:
+        names = (model.project for kind in (files.STATE, files.ENTITIES) if (model := self.model(kind)))
+        return next(filter(None, names), nfc(name_of(self.folder)))
+
+    @cached_property
+    def entities(self) -> dict[str, Entity]:
+        return registry.entities if (registry := self.model(files.ENTITIES)) else {}
+
+    @cached_property
+    def patterns(self) -> list[Any]:
+        return self.model(files.PATTERNS) or []
+
+    @cached_property
+    def logs(self) -> dict[str, Log]:
+        """By month, oldest first."""
+        models = ((claim.path, self.workspace.facts(claim.path).model) for claim in self.claims(files.EVENTS))
+        return {month_of(path): log for path, log in models if log}
+
+    @cached_property
+    def as_of(self) -> tuple[float, str] | None:
+        """What stands for "now" in generated files: the newest time in the sources, as an instant and as written."""
+        times = [log.recent[-1].ts for log in self.logs.values() if log.recent]
+        times += [entity.last_seen for entity in self.entities.values()]
+        times += [get_text(pattern, "last_confirmed") for pattern in self.patterns]
+        return max(((when, time) for time in times if (when := instant(time)) is not None), default=None)
+
+    @cached_property
+    def damaged(self) -> list[str]:
+        """The sources whose content is in doubt."""
+        facts = ((claim.path, self.workspace.facts(claim.path)) for claim in self.claims(*SOURCES))
+        return [path for path, known in facts if not known.is_sound or known.model is None]
+
+    def is_touched_by(self, paths: Collection[str]) -> bool:
+        folder = self.knowledge or self.folder
+        inside = (path for path in paths if is_within(path, folder) and files.kind_of(path[len(folder) + 1 :]))
+        return f"{self.folder}/state.json" in paths or any(inside)
+
+
+def projects(workspace: Workspace, touched: Collection[str] | None = None) -> Iterator[Project]:
+    """Every project, or those with a file among `touched`."""
+    for folder in sorted({claim.group for claim in workspace.of_kind(*SOURCES)}):
+        project = workspace.derive(Project, folder)
+        if touched is None or project.is_touched_by(touched):
+            yield project

@@ -1,0 +1,53 @@
+"""state.json, relationships.json and patterns.json."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from knowlint.engine.document import Document
+from knowlint.engine.kind import Gauge
+from knowlint.engine.measure import measure_records, measure_text
+from knowlint.text.values import Pointer, get_list, get_object, get_text, texts_at
+
+
+class State(NamedTuple):
+    project: str
+    summary: dict[str, Any]
+
+
+def read_state(document: Document) -> State | None:
+    state = document.value
+    return State(get_text(state, "project"), get_object(state, "summary")) if isinstance(state, dict) else None
+
+
+def measure_state(document: Document) -> Iterator[Gauge]:
+    entries = list(get_object(get_object(document.value, "cache"), "attachments"))
+    yield from measure_text(document)
+    yield measure_records(document, "cache entries", document.kind.limits["records"], ("cache", "attachments"), entries)
+
+
+def read_list(field: str) -> Callable[[Document], list[Any] | None]:
+    def read(document: Document) -> list[Any] | None:
+        records = document.value.get(field) if isinstance(document.value, dict) else None
+        return records if isinstance(records, list) else None
+
+    return read
+
+
+def measure_list(field: str) -> Callable[[Document], Iterator[Gauge]]:
+    def measure(document: Document) -> Iterator[Gauge]:
+        indexes = range(len(get_list(document.value, field)))
+        yield from measure_text(document)
+        yield measure_records(document, field, document.kind.limits["records"], (field,), indexes)
+
+    return measure
+
+
+def names_in(field: str, *keys: str) -> Callable[[Document], Iterator[tuple[str, Pointer]]]:
+    """Finds the strings under `keys` in each record of the list `field`."""
+
+    def find(document: Document) -> Iterator[tuple[str, Pointer]]:
+        for index, record in enumerate(get_list(document.value, field)):
+            for key in keys:
+                yield from texts_at(record, key, (field, index))
+
+    return find

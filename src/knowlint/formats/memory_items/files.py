@@ -1,0 +1,62 @@
+"""The kinds of file of a memory store, and where they are."""
+
+import re
+from collections.abc import Iterator
+
+from knowlint.engine.config import Config
+from knowlint.engine.kind import Claim, Kind, Policy, Syntax
+from knowlint.formats.memory_items import items, ledger
+from knowlint.tree.paths import folder_of, join
+from knowlint.tree.view import Tree
+
+LOCATIONS = {
+    "items": ".memory/items",
+    "snapshots": ".memory/snapshots",
+    "audit": ".memory/audit.jsonl",
+    "ledger": "status/checkpoints",
+    "evidence": "status/evidence",
+}
+
+ITEMS = Kind(
+    "memory-items",
+    Syntax.JSONL,
+    schema="memory-item",
+    policy=Policy.APPEND_ONLY,
+    read=items.read,
+    namespace="item",
+    defines=items.defines,
+    cites=items.cites,
+)
+ITEMS_IN_JSONL = ITEMS._replace(name="other-items-jsonl", policy=Policy.EDITABLE, records=items.foreign_records)
+ITEMS_IN_JSON = ITEMS_IN_JSONL._replace(name="other-items-json", syntax=Syntax.JSON)
+ITEM_KINDS = (ITEMS, ITEMS_IN_JSONL, ITEMS_IN_JSON)
+
+SNAPSHOT = Kind("memory-snapshot", Syntax.JSON, "memory-snapshot", Policy.FROZEN)
+AUDIT = Kind("audit-log", Syntax.JSONL, "audit-record", Policy.APPEND_ONLY)
+LEDGER = Kind("ledger", Syntax.JSONL, "ledger-record", Policy.APPEND_ONLY, read=ledger.read, cites=ledger.cites)
+EVIDENCE = {syntax: Kind(f"evidence-{syntax.name.lower()}", syntax, policy=Policy.SEALED) for syntax in Syntax}
+
+KINDS = (*ITEM_KINDS, SNAPSHOT, AUDIT, LEDGER, *EVIDENCE.values())
+
+_DECLARES_ITEM = re.compile(rb'"schema"\s*:\s*"memory\.')
+
+
+def claim(tree: Tree, config: Config) -> Iterator[Claim]:
+    """A store is at the root, and in any folder that has a `.memory`."""
+    locations = {**LOCATIONS, **config.section("memory")}
+    for home in dict.fromkeys(["", *map(folder_of, tree.paths.folders_named(".memory"))]):
+        yield from _claim_store(tree, home, {name: join(home, place) for name, place in locations.items()})
+    for path in tree.sniff(tree.paths.ending(".json", ".jsonl"), _DECLARES_ITEM):
+        # Its ids are a group of their own: an export repeats those of the store.
+        yield Claim(path, ITEMS_IN_JSON if path.endswith(".json") else ITEMS_IN_JSONL, path)
+
+
+def _claim_store(tree: Tree, home: str, places: dict[str, str]) -> Iterator[Claim]:
+    if places["audit"] in tree.paths:
+        yield Claim(places["audit"], AUDIT, home)
+    for name, kind in (("items", ITEMS), ("ledger", LEDGER), ("snapshots", SNAPSHOT)):
+        paths = [places[name]] if places[name] in tree.paths else tree.paths.under(places[name])
+        yield from (Claim(path, kind, home) for path in paths if Syntax.of(path) is kind.syntax)
+    for path in tree.paths.under(places["evidence"]):
+        if not path.endswith(("/.gitkeep", "/.gitignore")):
+            yield Claim(path, EVIDENCE[Syntax.of(path)], home)

@@ -1,0 +1,54 @@
+"""The rules of a vault."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from knowlint.engine.document import Document
+from knowlint.engine.problem import Fix, Place, Problem, Severity
+from knowlint.engine.rule import file_rule, history_rule
+from knowlint.engine.workspace import Change
+from knowlint.formats.vault.files import CORE_GUIDE, CORE_NOTE, LAYERS, NOTE
+from knowlint.text.source import Splice, nfc
+
+
+@file_rule("layer-mismatch", Severity.ERROR, NOTE, CORE_NOTE)
+def layer_mismatch(document: Document) -> Iterator[Problem]:
+    """A note's `layer` is not that of its folder.
+
+    The two are read by different tools, which then disagree on what may be done to the note. `--fix` takes the
+    folder's, except in layer 1, where knowlint changes nothing.
+    """
+    stated = document.value.get("layer") if isinstance(document.value, dict) else None
+    folder = next(part for part in document.path.split("/") if part in LAYERS)
+    actual = LAYERS[folder]
+    if type(stated) is int and stated in LAYERS.values() and stated != actual:
+        place = document.at("layer")
+        fix = Fix(f"Write {actual}", (Splice(place.start, place.end, str(actual)),))
+        yield Problem(
+            place, f"layer is {stated}, but the note is in {folder}", f"write {actual}, or move the note", fix
+        )
+
+
+@history_rule("core-note-changed", Severity.ERROR)
+def core_note_changed(change: Change) -> Iterator[Problem]:
+    """A committed note in `01_Core` was changed, moved or removed.
+
+    Layer 1 holds what the rest is derived from, and no tool may touch it. A person who means to change it commits with
+    `KNOWLINT_SKIP=core-note-changed`. Adding a note, or moving the whole vault, is fine.
+    """
+    hint = "restore it; to allow it once, commit with KNOWLINT_SKIP=core-note-changed"
+    for old in change.old_files():
+        if old.kind.name not in (CORE_NOTE.name, CORE_GUIDE.name):
+            continue
+        path, inside = change.new_path(old.path), "/" + old.path[len(old.group) :].lstrip("/")
+        if path not in change.new.tree.paths or not f"/{path}".endswith(inside):
+            yield Problem(Place(old.path), "a committed layer 1 note was removed", hint)
+            continue
+        document = change.new.document(path)
+        pairs = zip_longest(_lines(change.old.document(old.path)), _lines(document))
+        if line := next((number for number, (was, now) in enumerate(pairs, 1) if was != now), None):
+            yield Problem(document.at_line(line), "a committed layer 1 note was changed", hint)
+
+
+def _lines(document: Document) -> list[str]:
+    return nfc(document.text).rstrip("\n").split("\n")

@@ -1,0 +1,51 @@
+"""The hooks that `knowlint init` installs."""
+
+import sys
+
+from knowlint.engine.baseline import brought_in
+from knowlint.hooks.gate import additions, describe, judge
+from knowlint.output.console import Console, printable
+from knowlint.repo.repository import Repository
+from knowlint.repo.staging import carry_to_work_tree, stage
+from knowlint.tree.view import FileEdit
+
+
+def pre_commit(repository: Repository, console: Console, arguments: list[str]) -> int:
+    """Judge the commit as it would be with its generated files, and only then add them."""
+    staged = repository.staged()
+    edits = additions(console, staged)
+    final = staged.edited(edits)
+    if not judge(console, final, brought_in(final)):
+        return 1
+    _join(repository, console, edits)
+    return 0
+
+
+def post_merge(repository: Repository, console: Console, arguments: list[str]) -> int:
+    return _catch_up(repository, console, "HEAD" if arguments[:1] == ["1"] else "ORIG_HEAD")
+
+
+def post_rewrite(repository: Repository, console: Console, arguments: list[str]) -> int:
+    """After an amend there is nothing to do: that ran the pre-commit hook."""
+    rewritten = sys.stdin.read().split("\n")[:-1] if arguments[:1] == ["rebase"] else []
+    return _catch_up(repository, console, rewritten[-1].split()[0]) if rewritten else 0
+
+
+def _catch_up(repository: Repository, console: Console, before: str) -> int:
+    """A merge or a rebase makes commits without the pre-commit hook. Making another is left to the user."""
+    commit = repository.git.commit_id(before)
+    if commit and (edits := additions(console, repository.staged(since=commit))):
+        _join(repository, console, edits)
+        console.print('knowlint: these are staged. Run: git commit -m "Regenerate knowledge files"')
+    return 0
+
+
+def _join(repository: Repository, console: Console, edits: list[FileEdit]) -> None:
+    if not edits:
+        return
+    left = carry_to_work_tree(repository, edits)
+    stage(repository, edits)
+    for edit in edits:
+        console.print(f"knowlint: {describe(edit)}")
+    for path in left:
+        console.print(f"knowlint: {printable(path)} has unstaged edits, so its copy on disk was left as it is")

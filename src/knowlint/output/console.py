@@ -1,0 +1,78 @@
+"""The terminal: colour, progress, and the one place where an exception becomes a message."""
+
+import io
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TextIO, TypeVar
+
+from knowlint.errors import KnowlintError
+
+T = TypeVar("T")
+
+_STYLES = {"error": "1;31", "warning": "1;33", "bold": "1", "dim": "2", "good": "32"}
+
+
+class Console:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        wanted = stream.isatty() and os.environ.get("TERM") != "dumb"
+        self._has_colour = not os.environ.get("NO_COLOR") and (wanted or bool(os.environ.get("FORCE_COLOR")))
+
+    def style(self, text: str, style: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._has_colour else text
+
+    def print(self, text: str = "") -> None:
+        self._stream.write(text + "\n")
+
+
+def printable(text: str) -> str:
+    """Text from a repository must not be able to move the cursor, or to start a line of its own."""
+    return text if text.isprintable() else re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e]", " ", text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def progress(items: Sequence[T], label: str) -> Iterator[T]:
+    """The items, with a counter on the terminal once the work has taken a second."""
+    due, shown = time.monotonic() + 1, False
+    for done, item in enumerate(items):
+        if time.monotonic() > due and sys.stderr.isatty():
+            print(f"\r{label} {done:,} of {len(items):,}", end="", file=sys.stderr, flush=True)
+            due, shown = time.monotonic() + 0.1, True
+        yield item
+    if shown:
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def run_guarded(command: Callable[[], int]) -> int:
+    """The command's exit code, whatever happens to it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        code = command()
+        sys.stdout.flush()
+    except KnowlintError as error:
+        return _fail(str(error), error.exit_code)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
+    except Exception as error:
+        if os.environ.get("KNOWLINT_DEBUG"):
+            raise
+        return _fail(f"internal error: {error!r:.300}; please report it, with the output under KNOWLINT_DEBUG=1", 2)
+    return code
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"knowlint: {message}", file=sys.stderr)
+    return code

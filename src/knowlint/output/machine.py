@@ -1,0 +1,72 @@
+"""Findings for programs: JSON, GitHub's workflow commands, and SARIF."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from knowlint import __version__
+from knowlint.engine.problem import Finding
+from knowlint.engine.rule import Rule
+
+
+def as_json(findings: Sequence[Finding]) -> dict[str, Any]:
+    return {
+        "findings": [
+            {
+                "rule": finding.rule,
+                "severity": finding.severity.value,
+                "path": finding.path,
+                "line": finding.line,
+                "column": finding.column,
+                "message": finding.full_message,
+                "fixable": finding.fixable,
+            }
+            for finding in findings
+        ]
+    }
+
+
+def as_github(finding: Finding) -> str:
+    properties = {"file": finding.path, "line": finding.line, "col": finding.column, "endLine": finding.end_line}
+    if finding.end_line == finding.line:
+        properties["endColumn"] = finding.end_column
+    properties["title"] = f"knowlint ({finding.rule})"
+    listed = ",".join(
+        f"{name}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}" for name, value in properties.items()
+    )
+    return f"::{finding.severity} {listed}::{_escape(finding.full_message)}"
+
+
+def _escape(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def as_sarif(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> dict[str, Any]:
+    driver = {"name": "knowlint", "version": __version__, "rules": [_sarif_rule(rule) for rule in rules.values()]}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": [*map(_sarif_result, findings)]}
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _sarif_rule(rule: Rule) -> dict[str, Any]:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "help": {"text": rule.page, "markdown": rule.page},
+        "defaultConfiguration": {"level": rule.severity.value},
+    }
+
+
+def _sarif_result(finding: Finding) -> dict[str, Any]:
+    file = {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    region = {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity.value,
+        "message": {"text": finding.full_message},
+        "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
+    }

@@ -1,0 +1,103 @@
+"""The index and commits as trees."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from knowlint.engine.memo import Memo
+from knowlint.repo.git import Git, GitError
+from knowlint.tree.paths import Paths
+from knowlint.tree.view import SNIFF_BYTES, Tree, blob_id
+
+LINK, SUBMODULE, FILE = "120000", "160000", "100644"
+_EMPTY_FILES = {f"{FILE} {hashlib.new(name, b'blob 0' + bytes(1)).hexdigest()}" for name in ("sha1", "sha256")}
+
+Entries = dict[str, str]
+"""For each path, its mode, a space and its object id. One string each keeps 100,000 of them cheap."""
+
+
+class Difference(NamedTuple):
+    before: dict[str, str | None]
+    """The entry that each changed path had, or None if it is new."""
+    renames: dict[str, str]
+
+
+class GitTree(Tree):
+    def __init__(self, git: Git, entries: Entries, memo: Memo) -> None:
+        self._git, self.entries, self._memo = git, entries, memo
+
+    @cached_property
+    def paths(self) -> Paths:  # type: ignore[override]
+        special = [(path, entry[:6]) for path, entry in self.entries.items() if entry[1] != "0"]
+        submodules = {path for path, mode in special if mode == SUBMODULE}
+        files = [path for path in self.entries if path not in submodules] if submodules else self.entries
+        return Paths(files, [path for path, mode in special if mode == LINK], submodules)
+
+    def read(self, path: str) -> bytes:
+        return self._git.blob(self.key(path))
+
+    def key(self, path: str) -> str:
+        return self.entries[path][7:]
+
+    def is_ignored(self, path: str) -> bool:
+        return self._git.is_ignored(path)
+
+    def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
+        slot, keys = f"sniff {blob_id(pattern.pattern)}", {path: self.key(path) for path in paths}
+        known: dict[str, bool] = (self._memo.get(slot, "") if keys else None) or {}
+        contents = ((key, self.get(path)) for path, key in keys.items() if key not in known)
+        if new := {key: bool(pattern.search(data, 0, SNIFF_BYTES)) for key, data in contents if data is not None}:
+            if len(known) > len(keys) + 10_000:
+                known = {key: known[key] for key in keys.values() if key in known}
+            known |= new
+            self._memo.put(slot, "", known)
+        return [path for path, key in keys.items() if known.get(key)]
+
+    def undone(self, difference: Difference) -> "GitTree":
+        """The tree that `difference` leads here from. Quicker than listing a commit."""
+        entries = dict(self.entries)
+        for path, entry in difference.before.items():
+            if entry:
+                entries[path] = entry
+            else:
+                entries.pop(path, None)
+        return GitTree(self._git, entries, self._memo)
+
+
+def index_entries(git: Git, environment: Mapping[str, str] = {}) -> Entries:
+    rows = (row.partition("\t") for row in git.fields("ls-files", "--stage", "-z", environment=environment))
+    return {path: entry[:-2] for entry, _, path in rows}
+
+
+def staged_entries(git: Git) -> Entries:
+    """The index without the files that are only meant to be added (`git add -N`), which it lists as empty."""
+    entries = index_entries(git)
+    if not _EMPTY_FILES.isdisjoint(entries.values()):
+        for path in git.fields("diff-files", "--name-only", "-z", "--diff-filter=A"):
+            entries.pop(path, None)
+    return entries
+
+
+def commit_entries(git: Git, commit: str) -> Entries:
+    rows = (row.partition("\t") for row in git.fields("ls-tree", "-r", "-z", "--full-tree", commit))
+    return {path: entry[:7] + entry.rpartition(" ")[2] for entry, _, path in rows}
+
+
+def difference(git: Git, *what: str) -> Difference:
+    """What `git diff` says of `what`, whatever the user has configured for it."""
+    options = "--raw", "-z", "--no-abbrev", "--no-relative", "--no-ext-diff", "--ignore-submodules=dirty"
+    try:
+        fields = git.fields("diff", *options, "--find-renames", *what, "--")
+    except GitError:  # Finding renames needs content, which a partial clone may lack.
+        fields = git.fields("diff", *options, "--no-renames", *what, "--")
+    found, rest = Difference({}, {}), iter(fields)
+    for header in rest:
+        mode, _, object_id, _, status = header[1:].split()
+        path = next(rest)
+        found.before[path] = None if mode == "000000" else f"{mode} {object_id}"
+        if status.startswith("R"):
+            found.renames[path] = next(rest)
+            found.before.setdefault(found.renames[path], None)
+    return found

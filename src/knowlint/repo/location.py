@@ -1,0 +1,47 @@
+"""Finding the repository that a folder is in."""
+
+import os
+from typing import NamedTuple
+
+from knowlint.engine.config import OWN_FILE
+from knowlint.repo.git import Git, GitError
+from knowlint.tree.view import blob_id
+
+
+class Location(NamedTuple):
+    root: str
+    git_folder: str = ""
+    """This work tree's own. Empty without git."""
+    common_folder: str = ""
+    """The one that linked work trees share."""
+
+    @property
+    def state_folder(self) -> str:
+        """For the writer's lock and journal. Never in the work tree, whose content is not trusted."""
+        if self.git_folder:
+            return os.path.join(self.git_folder, "knowlint")
+        home = (
+            os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.local/state")
+        )
+        return os.path.join(home, "knowlint", blob_id(os.fsencode(self.root))[:16])
+
+
+def locate(folder: str) -> Location:
+    folder = os.path.realpath(folder)
+    try:
+        answer = Git(folder).run(
+            "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
+        )
+    except GitError as error:
+        if "not a git repository" not in str(error) and "cannot be run" not in str(error):
+            raise
+        return Location(_marked_root(folder) or folder)
+    return Location(*(os.path.realpath(os.fsdecode(line)) for line in answer.splitlines()))
+
+
+def _marked_root(folder: str) -> str | None:
+    while not any(os.path.exists(os.path.join(folder, mark)) for mark in (OWN_FILE, ".git", ".omc/daily-state")):
+        if os.path.dirname(folder) in (folder, os.path.expanduser("~")):
+            return None
+        folder = os.path.dirname(folder)
+    return folder

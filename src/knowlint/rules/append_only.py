@@ -1,0 +1,106 @@
+"""Committed records never change or vanish."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from knowlint.engine.kind import Claim, Policy
+from knowlint.engine.problem import Place, Problem, Severity
+from knowlint.engine.rule import history_rule
+from knowlint.engine.workspace import Change
+from knowlint.text.secrets import mask
+from knowlint.text.values import get_text
+
+# A record with one of these errors would otherwise have to keep it for ever.
+_MENDABLE = ("schema-violation", "date-mismatch", "duplicate-key")
+_OVERRIDE = "to allow it once, set KNOWLINT_SKIP=log-rewritten"
+
+
+@history_rule("log-rewritten", Severity.ERROR)
+def log_rewritten(change: Change) -> Iterator[Problem]:
+    """A committed record of an append-only file was changed or removed.
+
+    Event logs, memory items, the audit log and the ledger are history: add a record that corrects the old one instead.
+    These changes are allowed: masking a secret, giving a repeated id a new one, reordering and reformatting, mending a
+    line that did not parse or fit its schema, and removing events that a `summary` event of the same commit counts.
+    """
+    for old in change.old_files():
+        if old.kind.policy is Policy.APPEND_ONLY and not _only_grew(change, old.path):
+            yield from _losses(change, old)
+
+
+def _only_grew(change: Change, path: str) -> bool:
+    if path not in change.new.tree.paths:
+        return False
+    before, after = change.old.tree.get(path), change.new.tree.get(path)
+    if before is None or after is None:
+        return True  # Too large or not there to compare, which other rules report.
+    return after.startswith(before) and (before.endswith(b"\n") or after[len(before) : len(before) + 1] in b"\r\n{")
+
+
+def _losses(change: Change, old: Claim) -> Iterator[Problem]:
+    before, document = change.old.document(old.path), change.new.document(change.new_path(old.path))
+    if document.encoding_fault:
+        return
+    lost = _lost(change, old)
+    if not lost or (old.kind.accounts_for and old.kind.accounts_for(change, old) >= len(lost)):
+        return
+    records = list(document.records())
+    pointers = {get_text(record, "id"): pointer for pointer, record in records}
+    gone = []
+    for index in lost:
+        name = get_text(before.value[index], "id")
+        if name and name in pointers:
+            message = f"the committed record {name} was changed"
+            yield Problem(document.at(*pointers[name]), message, f"restore it and add a new record; {_OVERRIDE}")
+        else:
+            gone.append(index)
+    if gone:
+        first = get_text(before.value[gone[0]], "id") or f"number {gone[0] + 1}"
+        more = f" and {len(gone) - 1:,} more were" if len(gone) > 1 else " was"
+        place = document.at(min(gone[0], len(records) - 1)) if records else Place(document.path)
+        message = f"the committed record {first}{more} changed or removed"
+        yield Problem(place, message, f"restore the log from git; {_OVERRIDE}")
+
+
+def _lost(change: Change, old: Claim) -> list[int]:
+    """The indexes of the old records that are not there any more, in any allowed form."""
+    before = change.old.document(old.path)
+    was = [_canonical(record) for _, record in before.records()]
+    now = {_canonical(record): record for record in _successors(change, old)}
+    added = [now[text] for text in now.keys() - was]
+    added_ids = {get_text(record, "id") for record in added}
+    added_bodies = {_canonical(_without_id(record)) for record in added}
+    siblings = change.old.of_kind(old.kind, group=old.group)
+    uses = Counter(name for claim in siblings for name in change.old.facts(claim.path).ids)
+    faulty = {
+        before.source.position(problem.place.start)[0]
+        for rule, problem in change.old.facts(old.path).problems
+        if rule in _MENDABLE
+    }
+
+    def is_allowed(index: int) -> bool:
+        record = before.value[index]
+        name, is_readdressed = get_text(record, "id"), _canonical(_without_id(record)) in added_bodies
+        if before.source.position(before.at(index).start)[0] in faulty:
+            return name in added_ids or is_readdressed or not name
+        return is_readdressed and uses[name] > 1
+
+    return [index for index, text in enumerate(was) if text not in now and not is_allowed(index)]
+
+
+def _successors(change: Change, old: Claim) -> Iterator[Any]:
+    """The records of the log as it is now, and of its changed siblings: an event may move to its right month."""
+    now = change.new.files.get(change.new_path(old.path), old)
+    for claim in change.new_files():
+        if (claim.kind.name, claim.group) == (old.kind.name, now.group):
+            yield from (record for _, record in change.new.document(claim.path).records())
+
+
+def _canonical(record: Any) -> str:
+    return mask(json.dumps(record, sort_keys=True, ensure_ascii=False))
+
+
+def _without_id(record: Any) -> Any:
+    return record | {"id": None} if isinstance(record, dict) else record

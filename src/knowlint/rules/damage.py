@@ -1,0 +1,96 @@
+"""Damage that a careless write leaves behind."""
+
+import re
+from collections.abc import Iterator
+
+from knowlint.engine.document import Document
+from knowlint.engine.kind import Policy, Syntax
+from knowlint.engine.problem import Place, Problem, Severity
+from knowlint.engine.rule import file_rule, history_rule
+from knowlint.engine.workspace import Change
+from knowlint.text.source import line_around, nfc
+
+_KEPT = r"(?:(?:remains?|stays?|is|are|left|kept) )?(?:unchanged|the same|same as (?:before|above)|as before|omitted)"
+_PLACEHOLDER = (
+    rf"(?:the )?(?:rest|remainder) of (?:the |this )?(?:\w+ )?(?:file|document|content|notes?|text|sections?) {_KEPT}"
+    rf"|(?:existing|previous|remaining|original|other) (?:content|text|sections?|entries) {_KEPT}"
+    r"|(?:파일의 |문서의 )?(?:나머지|기존)(?: 내용| 부분)?[은는]? "
+    r"(?:기존과 |이전과 )?(?:동일|그대로|변경 없음)(?:함|합니다| 유지)?"
+)
+_ELISION = r"(?:rest of (?:the )?(?:file|document|content)|existing content)(?: here)?"
+_CLUES = ("unchanged", "the same", "same as", "as before", "omitted", "est of", "xisting content")
+
+
+@file_rule("conflict-marker", Severity.ERROR)
+def conflict_marker(document: Document) -> Iterator[Problem]:
+    """A merge conflict was left in the file.
+
+    An agent reads both sides as true. Keep what is right of each and remove the markers. Markers in a fenced code
+    block are examples, and fine.
+    """
+    inside = False
+    for start, end in document.conflicts:
+        if not inside or document.text[start] == "<":
+            message, hint = "an unresolved merge conflict", "keep what is right of each side and remove the markers"
+            yield Problem(Place(document.path, start, end), message, hint)
+        inside = document.text[start] != ">"
+
+
+@file_rule("placeholder-text", Severity.ERROR)
+def placeholder_text(document: Document) -> Iterator[Problem]:
+    """A line of a note says only that content is left out, as in `... rest of the file unchanged ...`.
+
+    A model that rewrites a file sometimes writes this in place of the text that it meant to keep. Restore that text
+    from git. Code blocks and quotations are not looked at.
+    """
+    if document.kind.syntax is not Syntax.MARKDOWN:
+        return
+    for start, end in _lines_with_clues(document.text):
+        line = nfc(document.text[start:end]).strip()
+        words = " ".join(re.findall(r"\w+", line)).lower()
+        is_bare = not re.search(r"[\"'`“|]|^[-*+>] |^\d+\. ", line)
+        is_elided = re.fullmatch(_ELISION, words) and re.search(r"\.\.\.|…", line)
+        if is_bare and (re.fullmatch(_PLACEHOLDER, words) or is_elided) and not document.markdown.in_code(end - 1):
+            yield Problem(Place(document.path, start, end), "a placeholder stands for content", "restore it from git")
+
+
+def _lines_with_clues(text: str) -> list[tuple[int, int]]:
+    lowered = text.encode("ascii", "replace").lower().decode()
+    korean = () if text.isascii() else ("나머지", "기존", "\u1102\u1161\u1106\u1165", "\u1100\u1175\u110c\u1169")
+    lines = set()
+    for haystack, clue in [(lowered, clue) for clue in _CLUES] + [(text, clue) for clue in korean]:
+        at = haystack.find(clue)
+        while at >= 0:
+            lines.add(line := line_around(text, at))
+            at = haystack.find(clue, line[1])
+    return sorted(line for line in lines if line[1] - line[0] < 200)
+
+
+@history_rule("note-gutted", Severity.WARNING)
+def note_gutted(change: Change) -> Iterator[Problem]:
+    """A change drops most of a note.
+
+    This is how an agent's rewrite from memory loses what it did not recall. It fires when a note of ten lines or more
+    shrinks to under half, unless the text has moved to another knowledge file.
+    """
+    for old in change.old_files():
+        path = change.new_path(old.path)
+        if old.kind.syntax is not Syntax.MARKDOWN or path not in change.new.files:
+            continue
+        before, document = _lines(change.old.document(old.path)), change.new.document(path)
+        size = sum(map(len, before))
+        lost = size - sum(map(len, _lines(document)))
+        if len(before) < 10 or 2 * lost <= size or change.new.policy(path) is not Policy.EDITABLE:
+            continue
+        others = [change.new.document(claim.path) for claim in change.new_files() if claim.path != path]
+        moved = {line for other in others for line in _lines(other)}.difference(_lines(document))
+        if (
+            2 * (lost - sum(len(line) for line in before if line in moved)) > size
+            and change.new.facts(path).is_readable
+        ):
+            message = f"this change drops {lost * 100 // size}% of the note"
+            yield Problem(document.at_line(1), message, "if that is not meant, restore the text from git")
+
+
+def _lines(document: Document) -> list[str]:
+    return [line.strip() for line in nfc(document.text).split("\n") if line.strip()]

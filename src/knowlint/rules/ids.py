@@ -1,0 +1,108 @@
+"""Ids that are defined twice, or not at all."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from knowlint.engine.document import Document
+from knowlint.engine.kind import Claim, Policy
+from knowlint.engine.problem import Problem, Severity
+from knowlint.engine.rule import Stage, rule
+from knowlint.engine.workspace import Change, Workspace
+from knowlint.text.source import nfc
+from knowlint.text.suggest import did_you_mean
+from knowlint.text.values import Pointer, get_text
+
+_SUGGESTIONS = 100
+
+
+@rule("duplicate-id", Severity.ERROR)
+def duplicate_id(workspace: Workspace) -> Iterator[Problem]:
+    """Two records have the same id, or two entities of an MCP memory file the same name.
+
+    Whatever refers to it could mean either. Give the later record an id of its own; an append-only log allows that.
+    """
+    for (namespace, _), claims in workspace.derive(_definers).items():
+        ids = [name for claim in claims for name in workspace.facts(claim.path).ids]
+        if len(set(ids)) == len(ids):
+            continue
+        repeated = {name for name, count in Counter(ids).items() if count > 1}
+        first: dict[str, str] = {}
+        for claim in claims:
+            if not claim.kind.defines or repeated.isdisjoint(workspace.facts(claim.path).ids):
+                continue
+            document = workspace.document(claim.path)
+            for name, pointer in claim.kind.defines(document):
+                if name in first:
+                    hint = f"the first is at {first[name]}; give this one its own"
+                    yield Problem(document.at(*pointer), f"a second {namespace} is called {name}", hint)
+                elif name in repeated:
+                    first[name] = f"{claim.path}:{document.source.position(document.at(*pointer).start)[0]}"
+
+
+@rule("unknown-entity", Severity.ERROR)
+def unknown_entity(workspace: Workspace) -> Iterator[Problem]:
+    """A relationship, pattern or event names an entity that is not in the registry.
+
+    Readers skip such a link without a word. Add the entity or correct the id. Events outlive the entities that they
+    name, so in an event this is a warning, and only on a line that is not yet committed.
+    """
+    for claim in workspace.files.values():
+        if claim.kind.mentions and claim.kind.policy is not Policy.APPEND_ONLY:
+            for document, name, pointer, hint in _unknown(workspace, claim):
+                yield Problem(document.at(*pointer), f"no entity {name}", hint)
+
+
+@unknown_entity.also(Stage.HISTORY)
+def _on_new_lines(change: Change) -> Iterator[Problem]:
+    workspace, old_paths = change.new, {new: old for old, new in change.base.renames.items()}
+    for claim in change.new_files():
+        if not claim.kind.mentions or claim.kind.policy is not Policy.APPEND_ONLY:
+            continue
+        if not workspace.derive(_definers).get(("entity", claim.group)):
+            continue
+        old_path = old_paths.get(claim.path, claim.path)
+        committed = set(change.old.facts(old_path).ids if old_path in change.old.files else ())
+        for document, name, pointer, hint in _unknown(workspace, claim, committed):
+            yield Problem(document.at(*pointer), f"no entity {name}", hint, severity=Severity.WARNING)
+
+
+def _definers(workspace: Workspace) -> dict[tuple[str, str], list[Claim]]:
+    """The files that define ids, by namespace and group."""
+    claims = defaultdict(list)
+    for claim in workspace.files.values():
+        if claim.kind.defines:
+            claims[claim.kind.namespace, claim.group].append(claim)
+    return dict(claims)
+
+
+def _unknown(
+    workspace: Workspace, claim: Claim, excused: Collection[str] = ()
+) -> Iterator[tuple[Document, str, Pointer, str]]:
+    """Each mention of an unknown entity, with a hint, except in the log records whose ids are `excused`."""
+    registries = [each.path for each in workspace.derive(_definers).get(("entity", claim.group), [])]
+    known = {name for path in registries for name in workspace.facts(path).ids}
+    unknown = {
+        name
+        for name in workspace.facts(claim.path).mentions - known
+        if not any(_may_hold(workspace, path, name) for path in registries)
+    }
+    if not unknown or not claim.kind.mentions:
+        return
+    document = workspace.document(claim.path)
+    hints: dict[str, str] = {}
+    for name, pointer in claim.kind.mentions(document):
+        if name in unknown and not (excused and get_text(document.value[pointer[0]], "id") in excused):
+            if name not in hints:
+                hints[name] = did_you_mean(
+                    name, known if len(hints) < _SUGGESTIONS else (), "add it, or correct the id"
+                )
+            yield document, name, pointer, hints[name]
+
+
+def _may_hold(workspace: Workspace, registry: str, name: str) -> bool:
+    """Whether the entity may be in a damaged part of the registry, which has a finding of its own."""
+    facts = workspace.facts(registry)
+    if not facts.is_readable:
+        return True
+    is_misshapen = any(rule == "schema-violation" for rule, _ in facts.problems)
+    return is_misshapen and f'"{name}":' in nfc(workspace.document(registry).text)

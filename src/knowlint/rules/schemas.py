@@ -1,0 +1,137 @@
+"""Data that does not fit its schema, bundled or the user's own."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from knowlint.engine.config import OWN_FILE, PYPROJECT
+from knowlint.engine.document import Document
+from knowlint.engine.kind import Policy, Syntax
+from knowlint.engine.problem import Fix, Place, Problem, Severity
+from knowlint.engine.rule import Stage, file_rule
+from knowlint.engine.workspace import Workspace
+from knowlint.text.source import Splice
+from knowlint.text.values import Pointer, get_text
+from knowlint.tree.paths import join
+
+if TYPE_CHECKING:
+    from knowlint.engine.schema import Schema
+
+_ROOT_URI = "file:///"
+_bundled: dict[tuple[str, str], "Schema"] = {}
+
+
+@file_rule("schema-violation", Severity.ERROR)
+def schema_violation(document: Document) -> Iterator[Problem]:
+    """A value does not fit the JSON Schema of its file, line or frontmatter.
+
+    The finding says what was expected. `--fix` takes the quotes off `"true"` and `"false"`. In a skill's frontmatter
+    this is a warning: the Agent Skills specification limits `name` to 64 characters, `description` to 1,024 and
+    `compatibility` to 500, but Claude Code requires none of them.
+    """
+    if document.kind.schema:
+        severity = Severity.WARNING if document.kind.advisory_schema else None
+        for problem in _violations(document, _schema_of(document), document.subjects()):
+            yield problem._replace(severity=severity)
+
+
+@schema_violation.also(Stage.WORKSPACE)
+def _of_own_schemas(workspace: Workspace) -> Iterator[Problem]:
+    # These depend on other files, so they are not cached with the document.
+    broken = {}
+    for claim in workspace.focused():
+        for path in claim.kind.own_schemas:
+            schema = workspace.derive(_own_schema, path)
+            if isinstance(schema, str):
+                broken[path] = schema
+            elif workspace.facts(claim.path).size == 0:
+                document = workspace.document(claim.path)
+                yield from _violations(document, schema, document.records())
+    for path, reason in broken.items():
+        config = OWN_FILE if OWN_FILE in workspace.tree.paths else PYPROJECT
+        at = max(workspace.document(config).text.find(path), 0)
+        yield Problem(Place(config, at, at + len(path)), f"the schema {path} cannot be used: {reason}", "correct it")
+
+
+@file_rule("misspelled-field", Severity.WARNING)
+def misspelled_field(document: Document) -> Iterator[Problem]:
+    """An unknown field is a near miss of a known one that is absent, such as `alias` for `aliases`.
+
+    Unknown fields are legal and kept, but nothing reads them. Rename it, unless the name is meant.
+    """
+    if document.kind.schema and document.kind.policy is not Policy.GENERATED:
+        from knowlint.engine.near_miss import NearMisses
+
+        finder = NearMisses(_schema_of(document).definition)
+        for base, record in document.subjects():
+            for pointer, known in finder.find(record):
+                yield Problem(
+                    document.at_name(*base, *pointer), f"unknown field {pointer[-1]}", f"did you mean {known}?"
+                )
+
+
+def _schema_of(document: Document) -> "Schema":
+    from knowlint.engine.schema import Schema, load_bundled
+
+    kind = document.kind
+    key = kind.schema, document.config.fingerprint if kind.adapt_schema else ""
+    if key not in _bundled:
+        definition = load_bundled(kind.schema)
+        if kind.adapt_schema:
+            kind.adapt_schema(definition, document.config)
+        _bundled[key] = Schema(definition)
+    return _bundled[key]
+
+
+def _own_schema(workspace: Workspace, path: str) -> "Schema | str":
+    """The schema, or what is wrong with it."""
+    from urllib.parse import quote
+
+    from knowlint.engine.schema import Schema, SchemaError
+
+    uri, retrieve = _ROOT_URI + quote(path), partial(_retrieve, workspace)
+    try:
+        return Schema(retrieve(uri), uri, retrieve)
+    except SchemaError as error:
+        return str(error)
+
+
+def _retrieve(workspace: Workspace, uri: str) -> Any:
+    """A URI names a file of the tree, as if the repository were the whole disk."""
+    from urllib.parse import unquote
+
+    from knowlint.engine.schema import SchemaError
+
+    path = join("", unquote(uri.removeprefix(_ROOT_URI)))
+    if not uri.startswith(_ROOT_URI) or path not in workspace.tree.paths:
+        raise SchemaError(f"{uri.removeprefix(_ROOT_URI)} is not a file of this repository")
+    document = workspace.document(path)
+    if not document.is_readable or document.kind.syntax not in (Syntax.JSON, Syntax.YAML):
+        raise SchemaError(f"{path} is not valid JSON or YAML")
+    return document.value
+
+
+def _violations(document: Document, schema: "Schema", records: Iterable[tuple[Pointer, Any]]) -> Iterator[Problem]:
+    for base, record in records:
+        for pointer, message, hint, of_name, correction in schema.violations(record):
+            place = document.at_name(*base, *pointer) if of_name else document.at(*base, *pointer)
+            fix = Fix(f"Write {correction}", (Splice(place.start, place.end, correction),)) if correction else None
+            if document.kind.syntax is Syntax.MARKDOWN:
+                message = message.replace("the record", "the frontmatter", 1) if not pointer else message
+            yield Problem(
+                place, message, hint, fix, identity=f"{_address(document.value, (*base, *pointer))} {message}"
+            )
+
+
+def _address(value: Any, pointer: Pointer) -> str:
+    """A pointer that stays the same when records are added before it: items go by their ids, not their indexes."""
+    steps = []
+    for step in pointer:
+        value = value[step]
+        if isinstance(step, int):
+            names = [get_text(value, key) for key in ("id", "name", "source", "target", "run_id", "time")]
+            steps.append(names[0] or "".join(names) or json.dumps(value, sort_keys=True)[:200])
+        else:
+            steps.append(step)
+    return "/".join(steps)

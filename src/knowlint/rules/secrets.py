@@ -1,0 +1,25 @@
+"""Credentials in knowledge files."""
+
+from collections.abc import Iterator
+
+from knowlint.engine.document import Document
+from knowlint.engine.problem import Fix, Place, Problem, Severity
+from knowlint.engine.rule import file_rule
+from knowlint.text.secrets import find_secrets, masking
+from knowlint.tree.view import blob_id
+
+
+@file_rule("secret", Severity.ERROR)
+def secret(document: Document) -> Iterator[Problem]:
+    """A key or token is in a knowledge file.
+
+    Memory is pushed with the code and sent to a model in every conversation. Revoke the credential; `--fix` then
+    replaces it with `[REDACTED]`, in append-only files too. Code blocks are searched as well. Only tokens with a
+    vendor's own prefix and private keys are recognized, so this is no substitute for a secret scanner. No output
+    repeats the value.
+    """
+    for found in find_secrets(document.text):
+        fix = Fix("Mask the secret", (masking(found),), keeps_records=True)
+        digest = blob_id(document.text[found.start : found.end].encode())
+        place = Place(document.path, found.start, found.end)
+        yield Problem(place, f"this looks like {found.kind}", "revoke it, then mask or remove it", fix, identity=digest)

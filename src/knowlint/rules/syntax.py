@@ -1,0 +1,90 @@
+"""Files that cannot be read, or can be read in more than one way."""
+
+from collections.abc import Iterator
+
+from knowlint.engine.document import Document
+from knowlint.engine.problem import Fix, Place, Problem, Severity
+from knowlint.engine.rule import file_rule, rule
+from knowlint.engine.workspace import Workspace
+from knowlint.text.jsonl_file import JsonlFile, on_one_line
+from knowlint.text.source import Splice, clip, line_around, nfc
+
+
+@rule("invalid-config", Severity.ERROR)
+def invalid_config(workspace: Workspace) -> Iterator[Problem]:
+    """The configuration does not parse, or has a wrong key or value.
+
+    A misspelt setting would otherwise be ignored without a word. Nothing is generated or fixed until it is corrected.
+    """
+    yield from workspace.config.problems
+
+
+@rule("unreadable-file", Severity.WARNING)
+def unreadable_file(workspace: Workspace) -> Iterator[Problem]:
+    """A knowledge file's content cannot be had, so it was not checked.
+
+    The usual causes are file permissions, Git LFS, and a partial clone that lacks the content.
+    """
+    for claim in workspace.focused():
+        if reason := workspace.facts(claim.path).unreadable:
+            yield Problem(
+                Place(claim.path), f"not checked: {reason}", "make the content available, or exclude the file"
+            )
+
+
+@file_rule("invalid-encoding", Severity.ERROR)
+def invalid_encoding(document: Document) -> Iterator[Problem]:
+    """A file is not UTF-8.
+
+    Agents read UTF-8, and see UTF-16 (which Windows PowerShell writes) or CP949 as noise. The finding names the
+    encoding and the `iconv` command that converts it.
+    """
+    if fault := document.encoding_fault:
+        yield Problem(Place(document.path, fault.start, fault.end), fault.message, fault.hint)
+
+
+@file_rule("invalid-syntax", Severity.ERROR)
+def invalid_syntax(document: Document) -> Iterator[Problem]:
+    """JSON, a line of JSONL, YAML or frontmatter does not parse.
+
+    This covers a last line that is cut off, and two records glued on one line, which `--fix` separates. Data nested
+    over 100 levels deep and YAML aliases that expand past 10,000 values are refused too. knowlint does not edit a file
+    that has text it cannot parse.
+    """
+    parsed, text = document.parsed, document.text
+    for start, end, message, hint in parsed.faults:
+        line_start, line_end = line_around(text, start)
+        nearby = nfc(text[max(line_start, start - 200) : min(line_end, start + 200)]).strip()
+        yield Problem(Place(document.path, start, end), message, hint, identity=f"{message} {nearby}")
+    if isinstance(parsed, JsonlFile):
+        for index in parsed.glued:
+            gap = Splice(parsed.extents[index - 1][1], parsed.extents[index][0], "\n")
+            fix = Fix("Start a new line", (gap,), keeps_records=True)
+            message, hint = "two records on one line", "start a new line here"
+            yield Problem(document.at(index), message, hint, fix, identity=nfc(parsed.record_text(index)))
+
+
+@file_rule("multiline-record", Severity.ERROR)
+def multiline_record(document: Document) -> Iterator[Problem]:
+    """A record of a JSONL file is spread over several lines.
+
+    Tools that read a line at a time see each of them as garbage. `--fix` puts the record on one line, in append-only
+    files too.
+    """
+    if isinstance(parsed := document.parsed, JsonlFile):
+        for index in parsed.spread:
+            line = on_one_line(parsed.record_text(index))
+            fix = Fix("Put the record on one line", (Splice(*parsed.extents[index], line),), keeps_records=True)
+            message, hint = "a record spread over several lines", "put it on one line"
+            yield Problem(document.at(index), message, hint, fix, identity=nfc(line))
+
+
+@file_rule("duplicate-key", Severity.ERROR)
+def duplicate_key(document: Document) -> Iterator[Problem]:
+    """An object in JSON or YAML has the same key twice.
+
+    Most parsers keep the last value and drop the first without a word. Merge the two, or rename one.
+    """
+    for start, end in document.parsed.repeated_keys:
+        message = f"the key {clip(document.text[start:end], 60)} is repeated"
+        yield Problem(Place(document.path, start, end), message, "merge the two values: the first is being ignored")

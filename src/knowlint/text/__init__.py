@@ -1,0 +1,1 @@
+"""Text with positions: decoding, JSON, JSONL, YAML, Markdown and minimal edits. Knows nothing of files."""

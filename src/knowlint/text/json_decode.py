@@ -1,0 +1,105 @@
+"""Strict JSON decoding at the speed of the standard library, with faults in plain words."""
+
+import json
+import re
+from typing import Any
+
+from knowlint.text.source import Fault
+from knowlint.text.values import MAX_DEPTH, too_deep
+
+STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+
+
+class JsonError(Exception):
+    def __init__(self, offset: int, message: str, hint: str) -> None:
+        self.offset, self.message, self.hint = offset, message, hint
+
+    def fault(self, shift: int = 0) -> Fault:
+        return Fault(self.offset + shift, self.offset + shift + 1, self.message, self.hint)
+
+
+class Decoder:
+    def __init__(self) -> None:
+        self.saw_repeated_key = False
+        self._decode = json.JSONDecoder(object_pairs_hook=self._object, parse_constant=_refuse).raw_decode
+
+    def read(self, text: str, start: int = 0) -> tuple[Any, int]:
+        """One value, and the offset at which it ends."""
+        try:
+            value, end = self._decode(text, start)
+        except json.JSONDecodeError as error:
+            raise _explain(text, error) from None
+        except RecursionError:
+            raise _nested_too_deep(text, start) from None
+        except ValueError:
+            raise _bad_number(text, start) from None
+        could_be_deep = end - start > 2 * MAX_DEPTH and text.count("{", start, end) + text.count("[", start, end)
+        if could_be_deep > MAX_DEPTH and too_deep(value):
+            raise _nested_too_deep(text, start)
+        return value, end
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        result = dict(pairs)
+        if len(result) != len(pairs):
+            self.saw_repeated_key = True
+        return result
+
+
+def skip_space(text: str, offset: int) -> int:
+    match = _SPACE.match(text, offset)
+    return match.end() if match else offset
+
+
+_SPACE = re.compile(r"[ \t\r\n]+")
+
+_WORDING = {
+    "Expecting ',' delimiter": (
+        "expected a comma or a closing bracket",
+        "add it, or escape a quote in the text before",
+    ),
+    "Expecting ':' delimiter": ("expected a colon after the name", "add the colon"),
+    "Expecting property name": ("expected a name in double quotes", "put the name in double quotes"),
+    "Expecting value": ("expected a value", "write text in double quotes, a number, true, false or null"),
+    "Invalid control character": ("a line break or tab inside a string", "close the string, or write \\n or \\t"),
+    "Invalid \\": ("a backslash that starts no escape", "write a backslash as \\\\"),
+}
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)
+
+
+def _explain(text: str, error: json.JSONDecodeError) -> JsonError:
+    at = error.pos
+    if error.msg.startswith("Unterminated string") or not text[at:].strip():
+        end = len(text.rstrip())
+        return JsonError(
+            min(at, end), "the text is cut off before the record ends", "complete it, or restore it from git"
+        )
+    before = text[:at].rstrip()
+    if "trailing comma" in error.msg:  # Python 3.13 and later point at the comma itself.
+        return JsonError(at, "a comma with nothing after it", "remove the comma")
+    if text[at] in "]}" and before.endswith(","):
+        return JsonError(len(before) - 1, "a comma with nothing after it", "remove the comma")
+    if text.startswith(("//", "/*", "#"), at):
+        return JsonError(at, "JSON has no comments", "remove the comment, or move it into a field")
+    for start, (message, hint) in _WORDING.items():
+        if error.msg.startswith(start):
+            return JsonError(at, message, hint)
+    return JsonError(at, error.msg, "correct the JSON")
+
+
+def _nested_too_deep(text: str, start: int) -> JsonError:
+    depth, offset = 0, start
+    for token in re.compile(STRING + r"|[][{}]").finditer(text, start):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > MAX_DEPTH:
+            offset = token.start()
+            break
+    return JsonError(offset, f"nested more than {MAX_DEPTH} levels deep", "flatten the data")
+
+
+def _bad_number(text: str, start: int) -> JsonError:
+    tokens = re.compile(STRING + r"|(NaN|-?Infinity|(?<!\d)\d{4000})").finditer(text, start)
+    offset = next((token.start() for token in tokens if token[1]), start)
+    return JsonError(offset, "a number that JSON cannot hold", "write a finite number, or null")

@@ -1,0 +1,92 @@
+"""A JSON Lines file, read record by record so that one broken line hides nothing else."""
+
+import re
+
+from knowlint.text.json_decode import STRING, Decoder, JsonError, skip_space
+from knowlint.text.json_places import Places, repeated_keys
+from knowlint.text.parsed import Extent, Member, Parsed
+from knowlint.text.source import Fault
+from knowlint.text.values import Pointer
+
+
+class JsonlFile(Parsed):
+    has_value = True
+
+    def __init__(self, text: str) -> None:
+        self.value = []
+        self.extents: list[Extent] = []
+        """Where each record is."""
+        self.glued: list[int] = []
+        """The records that start on the line on which the one before ends."""
+        self.spread: list[int] = []
+        """The records that take several lines."""
+        self.faults: list[Fault] = []
+        self.repeated_keys: list[Extent] = []
+        self._text, self._places, self._decoder = text, Places(text), Decoder()
+
+        at = skip_space(text, 0)
+        while at < len(text):
+            end = self._read_record(at)
+            at = skip_space(text, end)
+
+    def locate(self, pointer: Pointer) -> Member:
+        if not pointer or not isinstance(pointer[0], int):
+            return super().locate(pointer)
+        return self._places.locate(self.extents[pointer[0]], pointer[1:])
+
+    def record_text(self, index: int) -> str:
+        start, end = self.extents[index]
+        return self._text[start:end]
+
+    def _read_record(self, start: int) -> int:
+        text = self._text
+        stop = _end_of_record(text, start)
+        glued = bool(self.extents) and text.find("\n", self.extents[-1][1], start) < 0
+        self._decoder.saw_repeated_key = False
+        try:
+            if glued and text[start] != "{":
+                raise JsonError(
+                    0, "text after the end of the record", "remove it: a line holds one record and no comma"
+                )
+            # A slice keeps the cost of an error, which counts the lines before it, from growing with the file.
+            value, length = self._decoder.read(text[start:stop])
+        except JsonError as error:
+            self.faults.append(error.fault(start))
+            return stop
+        end = start + length
+        if glued:
+            self.glued.append(len(self.value))
+        if text.find("\n", start, end) >= 0:
+            self.spread.append(len(self.value))
+        if self._decoder.saw_repeated_key:
+            self.repeated_keys += repeated_keys(text, start, end)
+        self.value.append(value)
+        self.extents.append((start, end))
+        return end
+
+
+_CONTINUATION = re.compile(r'(?:\n\s*+(?:[]}"]|(?<=[ \t])(?!\{.*\}$)).*)*+', re.MULTILINE)
+
+
+def _end_of_record(text: str, start: int) -> int:
+    """How far the record at `start` may reach: its line, and any below that look like the inside of a record."""
+    end = text.find("\n", start)
+    if end < 0:
+        return len(text)
+    if text.startswith("{", end + 1):
+        return end
+    if text[start:end].strip() in ("{", "["):
+        closing = re.compile(r"\n[]}].*|(?=\n\{)").search(text, end)
+        if closing and text[start - 1 : start] not in (" ", "\t"):
+            return closing.end()
+    match = _CONTINUATION.match(text, end)
+    return match.end() if match else end
+
+
+def on_one_line(record: str) -> str:
+    """A record's text without its line breaks. Every name and value keeps its spelling."""
+
+    def join(match: re.Match[str]) -> str:
+        return match[0] if match[1] else ", " if match[2] else ""
+
+    return re.sub(rf"({STRING})|(,)?[ \t\r]*+\n\s*+", join, record)

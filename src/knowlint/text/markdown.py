@@ -1,0 +1,114 @@
+"""The parts of a Markdown note that matter to references: code, links, quotes, comments and headings."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pyromark
+
+from knowlint.text.fences import body_start
+from knowlint.text.parsed import Extent
+
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_WIKILINKS
+_DESTINATION = re.compile(r"\s*(?:<([^<>\n]*)>|((?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*+))")
+
+
+class Link(NamedTuple):
+    whole: Extent
+    destination: Extent
+
+
+class Regions(list[Extent]):
+    """Extents in order of their start, none inside another."""
+
+    def around(self, offset: int) -> Extent | None:
+        index = bisect_right(self, offset, key=lambda extent: extent[0]) - 1
+        return self[index] if index >= 0 and offset < self[index][1] else None
+
+    def add(self, extent: Extent) -> None:
+        if not self or extent[0] >= self[-1][1]:
+            self.append(extent)
+
+
+class Markdown:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.body = body_start(text)
+        self.fenced, self.indented, self.quotes = Regions(), Regions(), Regions()
+        self.code_spans, self.comments, self.block_comments = Regions(), Regions(), Regions()
+        self.wikilinks, self.headings = Regions(), Regions()
+        self.links: list[Link] = []
+        """Inline links, images and link definitions."""
+
+        marks = list(_marks(text[self.body :]))
+        offsets = _character_offsets(text[self.body :], {byte for mark in marks for byte in mark[1:]})
+        for kind, first, last in marks:
+            self._add(kind, self.body + offsets[first], self.body + offsets[last])
+
+    def in_code(self, offset: int) -> bool:
+        return bool(self.fenced.around(offset) or self.indented.around(offset) or self.code_spans.around(offset))
+
+    def _add(self, kind: str, start: int, end: int) -> None:
+        if kind == "link":
+            self._add_link(start, end, _opening_parenthesis(self.text, start, end) + 1)
+        elif kind == "definition":
+            self._add_link(start, end, self.text.index("]:", start) + 2)
+        elif kind in ("html_block", "html"):
+            for comment in re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL).finditer(self.text, start, end):
+                self.comments.add(comment.span())
+                if kind == "html_block":
+                    self.block_comments.add(comment.span())
+        else:
+            getattr(self, kind).add((start, end))
+
+    def _add_link(self, start: int, end: int, at: int) -> None:
+        if match := _DESTINATION.match(self.text, at, end):
+            self.links.append(Link((start, end), match.span(1 if match[1] is not None else 2)))
+
+
+_SIMPLE_TAGS = {"BlockQuote": "quotes", "Heading": "headings"}
+
+
+def _marks(text: str) -> Iterator[tuple[str, int, int]]:
+    """What kind of thing stands at which byte offsets."""
+    event: Any
+    for event, at in pyromark.events_with_range(text, options=_OPTIONS):
+        if "Text" in event or "End" in event or type(event) is str:
+            continue
+        if "Start" in event:
+            kind = _kind_of(event["Start"])
+        else:
+            kind = "code_spans" if "Code" in event else "html" if "InlineHtml" in event else None
+        if kind:
+            yield kind, at["start"], at["end"]
+    if "]:" in text:
+        for definition in pyromark.reference_definitions(text, options=_OPTIONS).values():
+            yield "definition", definition["span"]["start"], definition["span"]["end"]
+
+
+def _kind_of(tag: Any) -> str | None:
+    if type(tag) is str:
+        return "html_block" if tag == "HtmlBlock" else None
+    ((name, detail),) = tag.items()
+    if name == "CodeBlock":
+        return "indented" if detail == "Indented" else "fenced"
+    if name in ("Link", "Image"):
+        link_type = detail["link_type"]
+        return "link" if link_type == "Inline" else "wikilinks" if "WikiLink" in link_type else None
+    return _SIMPLE_TAGS.get(name)
+
+
+def _character_offsets(text: str, byte_offsets: set[int]) -> dict[int, int]:
+    if text.isascii():
+        return {offset: offset for offset in byte_offsets}
+    data, offsets, last, characters = text.encode(), {}, 0, 0
+    for offset in sorted(byte_offsets):
+        characters += len(data[last:offset].decode())
+        offsets[offset], last = characters, offset
+    return offsets
+
+
+def _opening_parenthesis(text: str, start: int, end: int) -> int:
+    """The `(` after a link's text. The text may hold an image, and so a `](` of its own, but never last."""
+    return text.rindex("](", start, end) + 1

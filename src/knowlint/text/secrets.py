@@ -1,0 +1,127 @@
+"""Credentials in text.
+
+Only shapes that a vendor has made unmistakable count: a guess from entropy would flag every hash and id. The patterns
+are those of detect-secrets, plus a few that it lacks. Loading it takes longer than a whole commit, so it is asked only
+about a line that has a long random-looking word and one of its prefixes.
+"""
+
+import importlib
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from knowlint.text.source import Splice, splice
+
+MASK = "[REDACTED]"
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+_PLUGINS = (
+    ("an AWS access key", r"AKIA|ASIA|ABIA|ACCA", "aws.AWSKeyDetector"),
+    ("an Azure storage key", r"AccountKey=", "azure_storage_key.AzureStorageKeyDetector"),
+    ("a GitHub token", r"gh[pousr]_", "github_token.GitHubTokenDetector"),
+    ("a GitLab token", r"gl(?:pat|dt|ft|soat|rt|cbt|imt|ptt|agent|oas)-", "gitlab_token.GitLabTokenDetector"),
+    ("a PyPI token", r"pypi-AgE", "pypi_token.PypiTokenDetector"),
+    ("a SendGrid key", r"SG\.", "sendgrid.SendGridDetector"),
+    ("a Slack token", r"xox[abposr]-|https://hooks\.slack\.com/services/", "slack.SlackDetector"),
+    ("a Square secret", r"sq0csp-", "square_oauth.SquareOAuthDetector"),
+    ("a Stripe key", r"[rs]k_live_", "stripe.StripeDetector"),
+    ("a Telegram bot token", r"\d{8,10}:AA", "telegram_token.TelegramBotTokenDetector"),
+)
+_OWN = (
+    ("an Anthropic key", r"(sk-ant-[\w-]{30,})"),
+    ("an OpenAI key", r"(sk-(?:(?:proj|svcacct|admin)-[\w-]{30,}|[A-Za-z0-9]{40,}))"),
+    ("a GitHub token", r"(github_pat_\w{50,})"),
+    ("a Google API key", r"(AIza[\w-]{35})(?![\w-])"),
+    ("a Hugging Face token", r"(hf_[A-Za-z0-9]{34,})"),
+    ("an npm token", r"(npm_[A-Za-z0-9]{36,})"),
+    ("an AWS secret key", r"(?i:aws_secret_access_key)\\?[\"']?\s*[=:]\s*\\?[\"']?([A-Za-z0-9/+]{40})(?![\w/+])"),
+)
+_WORD_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+_WORDS_AS_W = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_LONG_WORD = b"w" * 20
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr])*+(?:[\w-]+: [\w,. -]+(?:\s|\\[nr])++)*+"
+    r"([A-Za-z0-9+/]{40,}+=*(?:(?:\s|\\[nr])++[A-Za-z0-9+/=]{40,}+)*+"
+    r"(?:(?:(?:\s|\\[nr])++[A-Za-z0-9+/=]++){1,2}(?=(?:\s|\\[nr])*+-----END))?)"
+)
+
+
+def find_secrets(text: str) -> list[Secret]:
+    found = {secret for start, end in _around_long_words(text) for secret in _tokens(text, start, end)}
+    if "PRIVATE KEY" in text:
+        keys = (match for match in re.finditer(_PRIVATE_KEY, text) if len(set(match[1])) > 12)
+        found.update(Secret(*match.span(1), "a private key") for match in keys)
+    secrets: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: (secret.start, -secret.end)):
+        if not secrets or secret.start >= secrets[-1].end:
+            secrets.append(secret)
+    return secrets
+
+
+def masking(secret: Secret) -> Splice:
+    return Splice(secret.start, secret.end, MASK)
+
+
+def mask(text: str) -> str:
+    return splice(text, map(masking, find_secrets(text)))
+
+
+def _around_long_words(text: str) -> Iterator[tuple[int, int]]:
+    """Every token has a run of 20 word characters. Finding those is far quicker than trying the patterns."""
+    shape = text.encode("ascii", "replace").translate(_WORDS_AS_W) + b" "
+    start = shape.find(_LONG_WORD)
+    while start >= 0:
+        end = shape.index(b" ", start)
+        yield max(start - 100, 0), end
+        start = shape.find(_LONG_WORD, end)
+
+
+@cache
+def _prefixes() -> re.Pattern[str]:
+    patterns = [f"({prefix})" for _, prefix, _ in _PLUGINS] + [pattern for _, pattern in _OWN]
+    return re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{'|'.join(patterns)})", re.ASCII)
+
+
+_HINTS = re.compile(
+    r"A(?:KIA|SIA|BIA|CCA|cc|Iza|WS_)|SG\.|g[hl]|github_|pypi-|xox|hooks\.|sq0|k_live|:AA|sk-|hf_|npm_|aws_"
+)
+
+
+def _tokens(text: str, start: int, end: int) -> Iterator[Secret]:
+    if not _HINTS.search(text, start, end):
+        return
+    for match in _prefixes().finditer(text, start, end + 100):
+        group = match.lastindex or 1
+        if group > len(_PLUGINS):
+            secret = Secret(*match.span(group), _OWN[group - len(_PLUGINS) - 1][0])
+            if not _is_placeholder(text[secret.start : secret.end]):
+                yield secret
+        elif token := _confirmed(text, match, _PLUGINS[group - 1][2]):
+            yield Secret(match.start(), match.start() + len(token), _PLUGINS[group - 1][0])
+
+
+def _confirmed(text: str, prefix: re.Match[str], plugin: str) -> str | None:
+    """The whole token that starts with `prefix`, if detect-secrets knows its shape."""
+    rest = re.compile(r"[\w+/=-]+(?:\.[\w-]{20,})?", re.ASCII).match(text, prefix.end())
+    if not rest or len(rest[0]) < 16 or _is_placeholder(rest[0]):
+        return None
+    module, name = plugin.split(".")
+    token = prefix[0] + rest[0]
+    for pattern in getattr(importlib.import_module(f"detect_secrets.plugins.{module}"), name).denylist:
+        if known := pattern.match(token):
+            if prefix[0].isupper() and prefix[0].isalpha():  # An AWS key has a fixed length; a longer word is not one.
+                return None if token[known.end() : known.end() + 1].isalnum() else str(known[0])
+            return token[: known.end()] + re.split(r"[^\w-]", token[known.end() :])[0]
+    return None
+
+
+def _is_placeholder(token: str) -> bool:
+    """What documentation puts in a token's place."""
+    return bool(re.search(r"(?i)example|placeholder|redacted|your[_-]|dummy|x{6}|0{8}", token)) or len(set(token)) < 5

@@ -1,0 +1,22 @@
+"""ISO 8601 times as instants."""
+
+from datetime import UTC, date, datetime
+
+DAY = 86_400
+
+
+def instant(value: object) -> float | None:
+    """Seconds since the epoch, or None if `value` is no time. A time with no zone counts as UTC."""
+    if not isinstance(value, str) or value[4:5] != "-" or value[7:8] != "-":
+        return None
+    try:
+        moment = datetime.fromisoformat(value)
+    except ValueError:
+        return None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def day_of(seconds: float) -> str:
+    """The UTC date of an instant, as YYYY-MM-DD."""
+    ordinal = int(seconds // DAY) + date(1970, 1, 1).toordinal()
+    return date.fromordinal(min(max(ordinal, 1), date.max.toordinal())).isoformat()

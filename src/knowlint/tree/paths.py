@@ -1,0 +1,136 @@
+"""The paths of a tree, with the look-ups that discovery and anchors need. Each index is built on first use."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from knowlint.text.source import nfc
+
+
+class Paths:
+    """Paths are relative to the root, use `/`, and keep the spelling that they have in git."""
+
+    def __init__(self, files: Iterable[str], links: Iterable[str], submodules: Iterable[str]) -> None:
+        """`files` includes the symbolic links."""
+        self._files = frozenset(files)
+        self._sorted = sorted(files)
+        self.links = frozenset(links)
+        self.submodules = frozenset(submodules)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sorted)
+
+    def changed(self, added: Collection[str], removed: Collection[str]) -> "Paths":
+        if not removed and self._files.issuperset(added) and self.links.isdisjoint(added):
+            return self
+        files = [path for path in self._sorted if path not in removed] + [path for path in added if path not in self]
+        return Paths(files, self.links.difference(added, removed), self.submodules)
+
+    def under(self, folder: str) -> list[str]:
+        """Every file in a folder, at any depth."""
+        if not folder:
+            return self._sorted
+        return self._sorted[bisect_left(self._sorted, folder + "/") : bisect_left(self._sorted, folder + "0")]
+
+    def is_folder(self, path: str) -> bool:
+        index = bisect_left(self._sorted, path + "/")
+        return not path or (index < len(self._sorted) and self._sorted[index].startswith(path + "/"))
+
+    def named(self, name: str) -> list[str]:
+        """The files with this name, or these last components, in any folder."""
+        return self._prefixes(f"/{name}\0")
+
+    def folders_named(self, name: str) -> list[str]:
+        """The folders with this name, or these last components, in any folder."""
+        return list(dict.fromkeys(self._prefixes(f"/{name}/")))
+
+    def ending(self, *suffixes: str) -> list[str]:
+        return [path for path in self._sorted if path.endswith(suffixes)]
+
+    def alike(self, name: str) -> list[str]:
+        """The files with this name in any folder, letter case and Unicode form."""
+        return self._by_name.get(nfc(name).lower(), [])
+
+    def spelled(self, path: str) -> str | None:
+        """The file or folder that `path` names, whichever Unicode form each is in."""
+        if path in self._files or self.is_folder(path):
+            return path
+        return None if path.isascii() else self._composed.get(nfc(path))
+
+    def has_unusual(self, part: str) -> bool:
+        """Whether `part` occurs in a path with a space or a bracket, the kind that running text splits."""
+        return nfc(part) in self._unusual
+
+    def _prefixes(self, needle: str) -> list[str]:
+        # One search through all paths at once is many times quicker than a test of each.
+        text, found = self._joined, []
+        at = text.find(needle)
+        while at >= 0:
+            found.append(text[text.rfind("\0", 0, at) + 2 : at + len(needle) - 1])
+            at = text.find(needle, at + 1)
+        return found
+
+    @cached_property
+    def _joined(self) -> str:
+        return "\0/" + "\0/".join(self._sorted) + "\0"
+
+    @cached_property
+    def _unusual(self) -> str:
+        return nfc("\0".join(path for path in self._sorted if " " in path or "(" in path or "[" in path))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for path in self._sorted:
+            names[nfc(name_of(path)).lower()].append(path)
+        return names
+
+    @cached_property
+    def _composed(self) -> dict[str, str]:
+        wide = [path for path in self._sorted if not path.isascii()]
+        return {nfc(part): part for path in wide for part in (path, *ancestors(path))}
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders around a path, innermost first, ending with the root."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def join(folder: str, path: str) -> str:
+    """`path` as seen from `folder`, without `.` and `..`. One that leaves the root keeps its leading `..`."""
+    parts = folder.split("/") if folder else []
+    for part in path.split("/"):
+        if part == ".." and parts and parts[-1] != "..":
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)
+
+
+def leaves_root(path: str) -> bool:
+    return is_within(path, "..")
+
+
+def relative(path: str, folder: str) -> str:
+    """The way from `folder` to `path`."""
+    shared = next(parent for parent in (folder, *ancestors(folder)) if is_within(path, parent))
+    steps_up = len([part for part in folder[len(shared) :].split("/") if part])
+    return "../" * steps_up + path[len(shared) :].lstrip("/") or "."

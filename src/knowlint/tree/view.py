@@ -1,0 +1,97 @@
+"""The tree interface, and the two trees that need no disk."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from knowlint.tree.paths import Paths
+
+MAX_FILE_BYTES = 20 * 1024 * 1024
+SNIFF_BYTES = 64 * 1024
+LFS_POINTER = b"version https://git-lfs"
+
+
+class UnreadableError(Exception):
+    """A listed file whose content cannot be had. The message says why."""
+
+
+class OversizedError(UnreadableError):
+    def __init__(self, size: int) -> None:
+        super().__init__(f"{size:,} bytes; files over 20 MB are not read")
+        self.size = size
+
+
+class FileEdit(NamedTuple):
+    """One file's change. None stands for a file that does not exist."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def action(self) -> str:
+        return "removed" if self.after is None else "created" if self.before is None else "updated"
+
+
+class Tree:
+    paths: Paths
+
+    def read(self, path: str) -> bytes:
+        """The content of a listed file; for a symbolic link, where it leads. Raises `UnreadableError`."""
+        raise NotImplementedError
+
+    def key(self, path: str) -> str:
+        """A name for the file's content, which changes whenever the content does."""
+        return blob_id(self.read(path))
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores this path, which need not exist."""
+        return False
+
+    def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
+        """The files that have `pattern` near their start."""
+        return [path for path in paths if pattern.search(self.get(path) or b"", 0, SNIFF_BYTES)]
+
+    def get(self, path: str) -> bytes | None:
+        """The content, or None if the file is absent or unreadable."""
+        try:
+            return self.read(path) if path in self.paths else None
+        except UnreadableError:
+            return None
+
+
+class EmptyTree(Tree):
+    paths = Paths((), (), ())
+
+
+class Overlay(Tree):
+    """Another tree with some files replaced, added or (None) removed: editor buffers, or edits not yet written."""
+
+    def __init__(self, below: Tree, files: Mapping[str, bytes | None]) -> None:
+        self._below = below
+        self._files = {path: data for path, data in files.items() if data is not None}
+        self.paths = below.paths.changed(self._files.keys(), files.keys() - self._files.keys())
+
+    def read(self, path: str) -> bytes:
+        if path not in self._files:
+            return self._below.read(path)
+        if len(self._files[path]) > MAX_FILE_BYTES:
+            raise OversizedError(len(self._files[path]))
+        return self._files[path]
+
+    def key(self, path: str) -> str:
+        return blob_id(self._files[path]) if path in self._files else self._below.key(path)
+
+    def is_ignored(self, path: str) -> bool:
+        return self._below.is_ignored(path)
+
+    def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
+        paths = list(paths)
+        below = self._below.sniff([path for path in paths if path not in self._files], pattern)
+        return below + super().sniff([path for path in paths if path in self._files], pattern)
+
+
+def blob_id(data: bytes) -> str:
+    """The id that git gives this content, so that the work tree and the index share cached facts."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
