@@ -28,7 +28,7 @@ def _mark_quoted(markdown: Markdown, reference: Reference) -> Reference:
 
 def _links(markdown: Markdown) -> Iterator[Reference]:
     text = markdown.text
-    for _, (start, end) in markdown.links:
+    for (opening, closing), (start, end) in markdown.links:
         written, _, fragment = text[start:end].partition("#")
         mark = start + len(written)
         written = re.sub(r"\?\w+=.*|(?<=\w):\d+(?:[-:]\d+)?$", "", written)
@@ -39,7 +39,8 @@ def _links(markdown: Markdown) -> Iterator[Reference]:
         ranges = (
             read_ranges(text, path_end if text.startswith(":", path_end) else mark, end)[0] if path_end < end else ()
         )
-        yield Reference(Form.LINK, path, start, path_end, end, ranges, "" if ranges else fragment)
+        label = (opening, text.rindex("]", opening, start)) if text[closing - 1] == ")" else None
+        yield Reference(Form.LINK, path, start, path_end, end, ranges, "" if ranges else fragment, label=label)
 
 
 def _wikilinks(markdown: Markdown) -> Iterator[Reference]:

@@ -35,6 +35,8 @@ class Reference(NamedTuple):
     heading: str = ""
     lead: str = ""
     """The text just before, where the path may really start if it has spaces or brackets in it."""
+    label: tuple[int, int] | None = None
+    """Where a link's text is. It often repeats the path or the lines."""
     quoted: bool = False
     """In a block quote or indented code, which record the past."""
 

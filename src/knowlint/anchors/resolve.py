@@ -9,7 +9,7 @@ from knowlint.anchors.reference import Form, Reference
 from knowlint.anchors.spelling import extension
 from knowlint.text.source import nfc
 from knowlint.tree.links import follow_links
-from knowlint.tree.paths import ancestors, folder_of, is_within, join, leaves_root, name_of
+from knowlint.tree.paths import ancestors, folder_of, is_within, join, leaves_root, name_of, relative
 from knowlint.tree.view import Tree
 
 
@@ -35,6 +35,24 @@ class Target(NamedTuple):
         return self.match in (Match.EXACT, Match.SUFFIX)
 
 
+class Style(NamedTuple):
+    """A way of writing paths."""
+
+    prefix: str = ""
+    base: str = ""
+    """The folder that the prefix stands for."""
+    is_relative: bool = False
+    components: int = 0
+    """For a shortened path, how many of the last components it has."""
+    drops_extension: bool = False
+
+    def spell(self, note: str, path: str) -> str:
+        if self.is_relative:
+            way = relative(path, folder_of(note))
+            return way if way.startswith("../") else self.prefix + way
+        return self.prefix + path[len(self.base) :].lstrip("/") if is_within(path, self.base) else path
+
+
 class Resolver:
     def __init__(self, tree: Tree, aliases: Mapping[str, str]) -> None:
         self._tree, self._paths = tree, tree.paths
@@ -56,6 +74,34 @@ class Resolver:
         places = [join("", path)] if path.startswith("/") else [join(folder, path), join("", path)]
         rooted = nfc(path).lstrip("/")
         return places + [join(new, rooted[len(old) :]) for old, new in self._aliases if rooted.startswith(old)]
+
+    def respell(self, note: str, reference: Reference, style: Style, path: str) -> str:
+        """How `note` names `path` in the given style, or as near to it as leads there."""
+        options = [style.spell(note, path), path, relative(path, folder_of(note))]
+        if style.components:
+            parts = path.split("/")
+            options[:1] = ["/".join(parts[-count:]) for count in range(style.components, len(parts))]
+        if style.drops_extension:
+            options = [option.removesuffix(".md") for option in options]
+        trial = reference._replace(lead="")
+        return next(
+            (each for each in options if self.resolve(note, trial._replace(path=each)).path == path), options[-1]
+        )
+
+    def style_of(self, note: str, written: str, form: Form, path: str) -> Style:
+        """The manner in which `written`, in `note`, names `path`."""
+        drops = path.endswith(".md") and not written.endswith(".md")
+        written, path = nfc(written) + ".md" * drops, nfc(path)
+        if form is Form.WIKILINK and "/" not in written:
+            return Style(components=1, drops_extension=drops)
+        if written.startswith("/") and join("", written) == path:
+            return Style(prefix="/", drops_extension=drops)
+        if nfc(join(folder_of(note), written)) == path:
+            return Style(prefix="./" * written.startswith("./"), is_relative=True, drops_extension=drops)
+        for old, new in [("", ""), *self._aliases]:
+            if written.startswith(old) and join(new, written[len(old) :]) == path:
+                return Style(prefix=old, base=join("", new), drops_extension=drops)
+        return Style(components=written.count("/") + 1, drops_extension=drops)
 
     def _with_lead(self, reference: Reference) -> Iterator[tuple[str, int]]:
         """Longer paths that start in the text before, longest first, each with how much of that text it takes."""

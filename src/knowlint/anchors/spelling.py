@@ -4,11 +4,13 @@ import re
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d)|//|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|kr)(?:/|$)")
 _MACHINE = re.compile(r"~|/(?:home|Users|root|tmp|var|usr|etc|opt|mnt|private|workspaces?|Volumes|proc|dev)/")
-_PLACEHOLDER = re.compile(
-    r"[{}<>*$|?…]|\.\.\.|%[A-Z_]{3,}%|%[sd]\b|(?:^|/)\[[^]]*\](?:\.md)?$|YYYY|(?<![A-Za-z])(?:NN+|XX+|xxx+|MM-DD)(?![A-Za-z])"
+_PLACEHOLDER = re.compile(r"[{}<>*$|?…]|\.\.\.(?:/|$|\.)|%[A-Z_]{3,}%|%[sd]\b|YYYY")
+_STAND_IN = (
+    r"(?<![A-Za-z])(?:NN+|XX+|xxx+|MM-DD)(?![A-Za-z])|(?:^|/)\[[^]]*\](?:\.md)?$"
     r"|(?:^|/)(?:path/to|(?:some|your|relative)/(?:path|file)|your[-_]\w+|foo|bar|baz)(?:[/.]|$)"
     r"|^(?:\./)?(?:path|file|filename|filepath|url|link|경로|파일|파일명)(?:\.\w+)?$|(?:^|/)(?:path/file|경로/파일)\.\w+$"
 )
+_STAND_IN_OUTSIDE_LINKS = r"\[|(?:^|/)(?:[A-Z_]*(?:NAME|SLUG|ID)|[XYN]|file|name)(?:[/.]|$)"
 
 # What `name.ext:10` and `@name.ext` must end in to be a file, rather than a host, an image tag or a person.
 _TEXT_EXTENSIONS = (
@@ -36,6 +38,11 @@ def read_path(written: str) -> str | None:
     if _URL.match(written) or _MACHINE.match(written) or _PLACEHOLDER.search(written) or not written.isprintable():
         return None
     return written
+
+
+def is_stand_in(path: str, *, is_link: bool) -> bool:
+    """Whether a path that does not exist was likely never meant to, as with `path/to/x.py` or `skills/NAME/`."""
+    return bool(re.search(_STAND_IN, path) or (not is_link and re.search(_STAND_IN_OUTSIDE_LINKS, path)))
 
 
 def extension(path: str) -> str:

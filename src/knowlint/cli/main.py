@@ -1,6 +1,7 @@
 """The command group. A command's module is loaded only when it runs."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
@@ -9,13 +10,16 @@ from knowlint.output.console import run_guarded
 
 SECTIONS = {
     "Start here": ("init", "check"),
-    "Look and maintain": ("status", "sync", "explain"),
+    "Look and maintain": ("status", "sync", "prune", "explain", "report"),
+    "Write and read knowledge": ("record", "extract", "context", "recall", "events", "entity"),
+    "Other formats": ("memory", "vault", "assistant"),
+    "Servers": ("lsp", "mcp"),
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names]
+        return [name for names in SECTIONS.values() for name in names if find_spec(f"knowlint.cli.{name}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

@@ -21,7 +21,7 @@ _FULLEST = 20
 @click.option("--all", "show_all", is_flag=True, help=f"List every limited file, not only the fullest {_FULLEST}.")
 @output_format
 def command(show_all: bool, output: str) -> int:
-    """Show what was found, how full each file is, and whether the hooks are active."""
+    """Show how full each file is, and whether the hooks are active."""
     with Repository() as repository:
         workspace = repository.on_disk(history=False)
         state = Hooks(repository).state if repository.has_git else State.ABSENT

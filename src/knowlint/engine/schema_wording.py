@@ -33,7 +33,6 @@ _BOUNDS = {
     "exclusiveMinimum": "more than {}",
     "exclusiveMaximum": "less than {}",
     "minLength": "text of at least {} character(s)",
-    "maxLength": "text of at most {} characters",
     "minItems": "a list of at least {} item(s)",
     "maxItems": "a list of at most {} items",
     "pattern": "text that matches {}",
@@ -113,14 +112,17 @@ def _missing(pointer: Pointer, names: list[str], record: Any) -> Violation:
 
 def _wrong_value(pointer: Pointer, error: Any) -> Violation:
     value, expected = error.instance, _expected(error)
-    if not expected:
+    if not expected and error.validator != "maxLength":
         return Violation(pointer, f"{_subject(pointer)}: {clip(mask(error.message), 160)}", "make it fit the schema")
-    shown = f"{len(value):,} characters long" if error.validator == "maxLength" else _show(value)
+    if error.validator == "maxLength":
+        return Violation(
+            pointer, f"{_subject(pointer)} is over {error.validator_value:,} characters long", "shorten it"
+        )
     hint = f"write {expected}"
     if error.validator == "enum" and isinstance(value, str):
         hint = did_you_mean(value, [item for item in error.validator_value if isinstance(item, str)], "choose one")
     is_quoted_boolean = error.validator_value == "boolean" and str(value).lower() in ("true", "false")
-    message = f"{_subject(pointer)} is {shown}, not {expected}"
+    message = f"{_subject(pointer)} is {_show(value)}, not {expected}"
     return Violation(pointer, message, hint, correction=value.lower() if is_quoted_boolean else "")
 
 

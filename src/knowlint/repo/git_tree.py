@@ -55,15 +55,28 @@ class GitTree(Tree):
             self._memo.put(slot, "", known)
         return [path for path, key in keys.items() if known.get(key)]
 
-    def undone(self, difference: Difference) -> "GitTree":
-        """The tree that `difference` leads here from. Quicker than listing a commit."""
-        entries = dict(self.entries)
-        for path, entry in difference.before.items():
-            if entry:
-                entries[path] = entry
-            else:
-                entries.pop(path, None)
-        return GitTree(self._git, entries, self._memo)
+
+class EarlierTree(Tree):
+    """The tree from which a difference leads to another. What did not change is read from that one."""
+
+    def __init__(self, later: Tree, difference: Difference, git: Git, memo: Memo) -> None:
+        self._later, self._changed = later, difference.before.keys()
+        self._own = GitTree(git, {path: entry for path, entry in difference.before.items() if entry}, memo)
+        self.paths = later.paths.changed(self._own.paths, self._changed)
+
+    def read(self, path: str) -> bytes:
+        return (self._own if path in self._changed else self._later).read(path)
+
+    def key(self, path: str) -> str:
+        return (self._own if path in self._changed else self._later).key(path)
+
+    def is_ignored(self, path: str) -> bool:
+        return self._later.is_ignored(path)
+
+    def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
+        paths = list(paths)
+        own = self._own.sniff([path for path in paths if path in self._changed], pattern)
+        return own + self._later.sniff([path for path in paths if path not in self._changed], pattern)
 
 
 def index_entries(git: Git, environment: Mapping[str, str] = {}) -> Entries:

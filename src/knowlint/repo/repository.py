@@ -12,7 +12,7 @@ from knowlint.errors import KnowlintError
 from knowlint.formats import CATALOG
 from knowlint.repo.cache import DiskMemo
 from knowlint.repo.git import Git, GitError
-from knowlint.repo.git_tree import Difference, GitTree, commit_entries, difference, staged_entries
+from knowlint.repo.git_tree import Difference, EarlierTree, GitTree, commit_entries, difference, staged_entries
 from knowlint.repo.location import locate
 from knowlint.repo.writer import Writer
 from knowlint.text.suggest import did_you_mean
@@ -62,18 +62,14 @@ class Repository:
         if since is not None or (history and self.has_git):
             commit = self.head if since is None else self._merge_base(since)
             changes = difference(self.git, commit) if commit else Difference(dict.fromkeys(tree.tracked), {})
-            index = GitTree(self.git, tree.tracked, self.memo)
-            bases = [Base(index.undone(changes), frozenset([*changes.before, *tree.untracked]), changes.renames)]
+            bases = [self._base(tree, changes._replace(before=dict.fromkeys(tree.untracked) | changes.before))]
         return self.workspace(tree, bases, named)
 
     def staged(self, named: Iterable[str] = (), since: str | None = None) -> Workspace:
         """The index, with the parents of the coming commit as its bases, or else `since` itself."""
         tree = GitTree(self.git, staged_entries(self.git), self.memo)
         parents = [since] if since else self._parents()
-        bases = []
-        for parent in parents:
-            changes = difference(self.git, "--cached", parent)
-            bases.append(Base(tree.undone(changes), frozenset(changes.before), changes.renames))
+        bases = [self._base(tree, difference(self.git, "--cached", parent)) for parent in parents]
         if len(bases) == 2:
             bases = [self._with_accepted(bases, parents, side) for side in (0, 1)]
         return self.workspace(tree, bases or [Base(EmptyTree(), frozenset(tree.entries))], tuple(named))
@@ -84,6 +80,9 @@ class Repository:
     def workspace(self, tree: Tree, bases: Iterable[Base] = (), named: tuple[str, ...] = ()) -> Workspace:
         setup = Setup(load_config(tree, CATALOG, self.memo), CATALOG, self.memo, named, _skipped_rules())
         return Workspace(tree, setup, bases)
+
+    def _base(self, tree: Tree, changes: Difference) -> Base:
+        return Base(EarlierTree(tree, changes, self.git, self.memo), frozenset(changes.before), changes.renames)
 
     def _parents(self) -> list[str]:
         if not self.head:

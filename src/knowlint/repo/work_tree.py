@@ -26,6 +26,7 @@ class WorkTree(Tree):
         self.tracked: Entries = {}
         self.untracked: list[str] = []
         """Not those that git ignores."""
+        self._sniffed: dict[tuple[str, bytes], bool] = {}
         self._sparse: set[str] = set()
         self._files: dict[str, None] = {}
         self._links: set[str] = set()
@@ -48,12 +49,15 @@ class WorkTree(Tree):
         return bool(self._git and self._git.is_ignored(path))
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
-        found = []
-        for path in paths:
+        return [path for path in paths if self._has(path, pattern)]
+
+    def _has(self, path: str, pattern: re.Pattern[bytes]) -> bool:
+        key = path, pattern.pattern
+        if key not in self._sniffed:
+            self._sniffed[key] = False
             with suppress(UnreadableError):
-                if pattern.search(self._read(path, SNIFF_BYTES), 0, SNIFF_BYTES):
-                    found.append(path)
-        return found
+                self._sniffed[key] = bool(pattern.search(self._read(path, SNIFF_BYTES), 0, SNIFF_BYTES))
+        return self._sniffed[key]
 
     def _read(self, path: str, limit: int | None) -> bytes:
         if self._git and path in self._sparse and not os.path.lexists(self._disk.path(path)):

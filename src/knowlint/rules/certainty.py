@@ -3,7 +3,7 @@
 import re
 
 from knowlint.anchors.reference import Form, Reference
-from knowlint.anchors.spelling import TEXT_EXTENSIONS, extension
+from knowlint.anchors.spelling import TEXT_EXTENSIONS, extension, is_stand_in
 from knowlint.engine.kind import Policy
 from knowlint.engine.problem import Place, Severity
 from knowlint.engine.targets import resolver
@@ -23,7 +23,7 @@ def is_firm(workspace: Workspace, note: str, reference: Reference) -> bool:
 def severity_if_missing(workspace: Workspace, note: str, reference: Reference) -> Severity | None:
     """None where the text is as likely to be something other than a path."""
     path, form, kind = reference.path, reference.form, workspace.kind(note)
-    if reference.lead.endswith((")", "]")) and path.startswith("/"):
+    if (reference.lead.endswith((")", "]")) and path.startswith("/")) or is_stand_in(path, is_link=form is Form.LINK):
         return None
     if form is Form.PATH:
         return Severity.WARNING if reference.heading or _is_under_top_folder(workspace, path) else None

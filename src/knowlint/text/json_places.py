@@ -18,13 +18,17 @@ class Places:
     def locate(self, root: Extent, pointer: Pointer) -> Member:
         found = Member(root, root)
         for step in pointer:
-            start = found.value[0]
-            if start not in self._members:
-                self._members[start] = self._walk(start)
-            if step not in self._members[start]:
+            members = self.members(found.value[0])
+            if step not in members:
                 break
-            found = self._members[start][step]
+            found = members[step]
         return found
+
+    def members(self, start: int) -> dict[str | int, Member]:
+        """The members of the object or list at `start`, in order."""
+        if start not in self._members:
+            self._members[start] = self._walk(start)
+        return self._members[start]
 
     def _walk(self, start: int) -> dict[str | int, Member]:
         text = self._text

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from knowlint.text.source import nfc
@@ -11,10 +11,11 @@ from knowlint.text.source import nfc
 class Paths:
     """Paths are relative to the root, use `/`, and keep the spelling that they have in git."""
 
-    def __init__(self, files: Iterable[str], links: Iterable[str], submodules: Iterable[str]) -> None:
+    def __init__(self, files: Iterable[str] = (), links: Iterable[str] = (), submodules: Iterable[str] = ()) -> None:
         """`files` includes the symbolic links."""
-        self._files = frozenset(files)
         self._sorted = sorted(files)
+        self._files = frozenset(self._sorted)
+        self._found: dict[object, list[str]] = {}
         self.links = frozenset(links)
         self.submodules = frozenset(submodules)
 
@@ -24,11 +25,12 @@ class Paths:
     def __iter__(self) -> Iterator[str]:
         return iter(self._sorted)
 
-    def changed(self, added: Collection[str], removed: Collection[str]) -> "Paths":
-        if not removed and self._files.issuperset(added) and self.links.isdisjoint(added):
+    def changed(self, present: "Paths", changed: Set[str]) -> "Paths":
+        """These paths with those of `changed` taken out, and those of `present` put in."""
+        links, submodules = self.links - changed | present.links, self.submodules - changed | present.submodules
+        if (self._files & changed, self.links, self.submodules) == (present._files, links, submodules):
             return self
-        files = [path for path in self._sorted if path not in removed] + [path for path in added if path not in self]
-        return Paths(files, self.links.difference(added, removed), self.submodules)
+        return Paths([*(path for path in self._sorted if path not in changed), *present], links, submodules)
 
     def under(self, folder: str) -> list[str]:
         """Every file in a folder, at any depth."""
@@ -49,7 +51,9 @@ class Paths:
         return list(dict.fromkeys(self._prefixes(f"/{name}/")))
 
     def ending(self, *suffixes: str) -> list[str]:
-        return [path for path in self._sorted if path.endswith(suffixes)]
+        if suffixes not in self._found:
+            self._found[suffixes] = [path for path in self._sorted if path.endswith(suffixes)]
+        return self._found[suffixes]
 
     def alike(self, name: str) -> list[str]:
         """The files with this name in any folder, letter case and Unicode form."""
@@ -67,7 +71,9 @@ class Paths:
 
     def _prefixes(self, needle: str) -> list[str]:
         # One search through all paths at once is many times quicker than a test of each.
-        text, found = self._joined, []
+        if needle in self._found:
+            return self._found[needle]
+        text, found = self._joined, self._found.setdefault(needle, [])
         at = text.find(needle)
         while at >= 0:
             found.append(text[text.rfind("\0", 0, at) + 2 : at + len(needle) - 1])

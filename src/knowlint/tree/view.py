@@ -62,7 +62,7 @@ class Tree:
 
 
 class EmptyTree(Tree):
-    paths = Paths((), (), ())
+    paths = Paths()
 
 
 class Overlay(Tree):
@@ -71,7 +71,7 @@ class Overlay(Tree):
     def __init__(self, below: Tree, files: Mapping[str, bytes | None]) -> None:
         self._below = below
         self._files = {path: data for path, data in files.items() if data is not None}
-        self.paths = below.paths.changed(self._files.keys(), files.keys() - self._files.keys())
+        self.paths = below.paths.changed(Paths(self._files), files.keys())
 
     def read(self, path: str) -> bytes:
         if path not in self._files:
