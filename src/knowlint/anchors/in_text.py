@@ -59,7 +59,7 @@ def references_in_text(text: str) -> Iterator[Reference]:
 def _last_path(before: str) -> str:
     match = _PATH_BACKWARDS.match(before[::-1])
     written = match[0][::-1] if match else ""
-    if scheme := re.search(r"(?:file)?://|\b[A-Za-z]:[/\\]", written):
+    if scheme := re.search(r"file://|[A-Za-z]+://|\b[A-Za-z]:[/\\]", written):
         return written[scheme.start() :]
     if written[1:2] == ":":
         written = written[2:]

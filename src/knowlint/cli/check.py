@@ -69,10 +69,13 @@ def _start(paths: Sequence[str]) -> str:
     for path in paths:
         if not os.path.lexists(path):
             raise KnowlintError(f"no such file or folder: {path}")
-    first = os.path.abspath(paths[0] if paths else ".")
-    if is_within(first.replace(os.sep, "/"), os.getcwd().replace(os.sep, "/")) and not os.path.exists(f"{first}/.git"):
-        return "."
-    return first if os.path.isdir(first) else os.path.dirname(first)
+    first, here = os.path.abspath(paths[0] if paths else "."), os.getcwd()
+    start = folder = first if os.path.isdir(first) else os.path.dirname(first)
+    while folder != here and not os.path.exists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return start
+        folder = os.path.dirname(folder)
+    return folder
 
 
 def _from_root(root: str, path: str) -> str:

@@ -51,7 +51,7 @@ class Schema:
                 definition, validate_formats=True, retriever=retrieve, base_uri=uri
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
-            raise SchemaError(clip(str(error).split("\n")[0], 200)) from None
+            raise SchemaError(clip(str(error).split("\n")[0].rpartition("SchemaError: ")[2], 300)) from None
 
     def violations(self, value: Any) -> Iterator[Violation]:
         if self._fast.is_valid(value):

@@ -52,5 +52,5 @@ def _first_change(change: Change, path: str) -> int | None:
 
 def _canonical(text: str, syntax: Syntax) -> str:
     """The text without what the allowed fixes change."""
-    text = mask(nfc(text)).rstrip("\n")
+    text = mask(nfc(text)).rstrip()
     return re.sub(r"\}\s+\{", "}{", on_one_line(text)) if syntax is Syntax.JSONL else text

@@ -45,10 +45,11 @@ def core_note_changed(change: Change) -> Iterator[Problem]:
             yield Problem(Place(old.path), "a committed layer 1 note was removed", hint)
             continue
         document = change.new.document(path)
-        pairs = zip_longest(_lines(change.old.document(old.path)), _lines(document))
-        if line := next((number for number, (was, now) in enumerate(pairs, 1) if was != now), None):
+        pairs = zip_longest(_lines(change.old.document(old.path)), _lines(document), fillvalue=(1, ""))
+        if line := next((now[0] for was, now in pairs if was[1] != now[1]), None):
             yield Problem(document.at_line(line), "a committed layer 1 note was changed", hint)
 
 
-def _lines(document: Document) -> list[str]:
-    return nfc(document.text).rstrip("\n").split("\n")
+def _lines(document: Document) -> list[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    return [(number, line) for number, line in enumerate(nfc(document.text).split("\n"), 1) if line.strip()]

@@ -1,0 +1,16 @@
+- id: knowlint-sync
+  name: knowlint sync
+  description: Regenerates event indexes and snapshots, and fails so that you can add them.
+  entry: knowlint hook framework-sync
+  language: python
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, manual]
+- id: knowlint
+  name: knowlint
+  description: Checks the memory files of AI agents for the errors that a commit brings in.
+  entry: knowlint hook framework-check
+  language: python
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-push, manual]
