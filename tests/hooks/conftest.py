@@ -11,11 +11,12 @@ def install(scratch, runner):
         hooks = (PROJECT / ".pre-commit-hooks.yaml").read_text().replace("language: python", "language: system")
         if "native" in runner:
             hooks = "- {id: other, name: other, entry: 'true', language: system}"
-        scratch.write(
-            ".git/hooks.yaml",
-            "repos:\n- repo: local\n  hooks:\n" + "".join(f"  {line}\n" for line in hooks.splitlines()),
-        )
-        result = scratch.run(framework, "install", "--config", scratch.root / ".git/hooks.yaml")
+        indented = "".join(f"  {line}\n" for line in hooks.splitlines())
+        scratch.write(".pre-commit-config.yaml", f"repos:\n- repo: local\n  hooks:\n{indented}")
+        scratch.git("add", ".pre-commit-config.yaml")
+        if scratch.run("git", "rev-parse", "HEAD").code == 0:
+            scratch.git("commit", "--no-verify", "--message", "configure")
+        result = scratch.run(framework, "install")
         assert result.code == 0, result.text
 
 

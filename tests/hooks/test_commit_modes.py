@@ -92,7 +92,7 @@ def test_only_a_new_error_stops_a_commit_and_a_deletion_can_bring_one(example, r
 @pytest.mark.parametrize("runner", FRAMEWORKS)
 def test_all_files_checks_everything_and_fails_on_a_stale_head(example, runner):
     install(example, runner)
-    command = runner, "run", "--config", ".git/hooks.yaml", "--all-files"
+    command = runner, "run", "--all-files"
     assert example.run(*command).code == 0
     example.append(LOG, event())
     example.write("memory-bank/old.md", "[t](gone.md)")

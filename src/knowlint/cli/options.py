@@ -11,6 +11,7 @@ output_format = click.option(
     "--format", "output", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
 )
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
+project = click.option("--project", metavar="NAME", help="The project, if not the current one.")
 
 
 def stdout() -> Console:

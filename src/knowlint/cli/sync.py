@@ -27,7 +27,7 @@ def command(only_check: bool, dry_run: bool, output: str) -> int:
         for edit in edits:
             stdout().print(printable(f"{'' if writes else 'to be '}{edit.action} {edit.path}"))
         for obstacle in obstacles:
-            stderr().print(f"knowlint: {printable(obstacle)}; `knowlint check` shows where")
+            stderr().print(f"knowlint: {printable(obstacle)}")
         if not edits and not obstacles:
             stdout().print("Everything is up to date.")
     return int(bool(obstacles or (only_check and edits)))

@@ -8,7 +8,7 @@ from knowlint.engine.kind import Generation
 from knowlint.engine.problem import Finding
 from knowlint.engine.workspace import Workspace
 from knowlint.text.source import Splice
-from knowlint.tree.view import FileEdit
+from knowlint.tree.view import FileEdit, chain
 
 _MAX_PASSES = 8
 
@@ -38,7 +38,7 @@ def generate(workspace: Workspace, touched: Collection[str] | None = None) -> Ge
 
 def fix(workspace: Workspace, find: Callable[[Workspace], list[Finding]]) -> Fixed:
     """Apply the safe fixes of what `find` reports until none is left, so that a second run changes nothing."""
-    edits: dict[str, FileEdit] = {}
+    edits: list[FileEdit] = []
     count, findings = 0, find(workspace)
     for _ in range(0 if workspace.config.problems else _MAX_PASSES):
         step, applied = _splice(workspace, findings)
@@ -47,11 +47,10 @@ def fix(workspace: Workspace, find: Callable[[Workspace], list[Finding]]) -> Fix
             step, applied = generate(workspace, stale).edits if stale else [], len(stale)
         if not step:
             break
-        for edit in step:
-            edits[edit.path] = edit._replace(before=edits[edit.path].before) if edit.path in edits else edit
+        edits = chain(edits, step)
         workspace = workspace.edited(step)
         count, findings = count + applied, find(workspace)
-    return Fixed([edit for edit in edits.values() if edit.before != edit.after], count, findings, workspace)
+    return Fixed(edits, count, findings, workspace)
 
 
 def _splice(workspace: Workspace, findings: Iterable[Finding]) -> tuple[list[FileEdit], int]:

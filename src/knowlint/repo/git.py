@@ -49,13 +49,14 @@ class Git:
     def blob(self, object_id: str) -> bytes:
         requests, answers = self._server("cat-file", "--batch")
         try:
-            requests.write(f"{object_id}\n".encode())
+            requests.write(to_git(object_id.replace("\n", " ")) + b"\n")
             requests.flush()
             header = answers.readline().split()
         except OSError:
             header = []
-        if len(header) != 3:
+        if header[-1:] != [b"missing"] and (len(header) != 3 or header[1] != b"blob"):
             self._stop("cat-file")
+        if len(header) != 3 or header[1] != b"blob":
             raise UnreadableError("git does not have its content")
         if (size := int(header[2])) > MAX_FILE_BYTES:
             self._stop("cat-file")

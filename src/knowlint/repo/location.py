@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from knowlint.engine.config import OWN_FILE
+from knowlint.errors import KnowlintError
 from knowlint.repo.git import Git, GitError
 from knowlint.tree.view import blob_id
 
@@ -28,6 +29,8 @@ class Location(NamedTuple):
 
 def locate(folder: str) -> Location:
     folder = os.path.realpath(folder)
+    if not os.path.isdir(folder):
+        raise KnowlintError(f"no such folder: {folder}")
     try:
         answer = Git(folder).run(
             "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"

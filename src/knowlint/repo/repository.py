@@ -11,6 +11,7 @@ from knowlint.engine.workspace import Base, Setup, Workspace
 from knowlint.errors import KnowlintError
 from knowlint.formats import CATALOG
 from knowlint.repo.cache import DiskMemo
+from knowlint.repo.disk import from_os
 from knowlint.repo.git import Git, GitError
 from knowlint.repo.git_tree import Difference, EarlierTree, GitTree, commit_entries, difference, staged_entries
 from knowlint.repo.location import locate
@@ -23,11 +24,15 @@ class Repository:
     def __init__(self, folder: str = ".", *, use_cache: bool = True) -> None:
         self.location = locate(folder)
         self.root = self.location.root
+        way = os.path.relpath(os.path.realpath(folder), self.root)
+        self.here = "" if way == "." else from_os(way.replace(os.sep, "/"))
+        """The folder that it was opened from, as a path from the root."""
         self.has_git = bool(self.location.git_folder)
         self._git = Git(self.root)
         shared = os.path.join(self.location.common_folder, "knowlint")
         self.memo = DiskMemo(shared) if self.has_git and use_cache else Memo()
-        self.writer = Writer(self.root, self.location.state_folder)
+        # Linked work trees share the lock, so that two of them cannot pick the same id.
+        self.writer = Writer(self.root, self.location.state_folder, shared if self.has_git else "")
 
     def __enter__(self) -> Self:
         return self

@@ -7,6 +7,7 @@ journal and clears away a prepared one, so a kill or a full disk leaves the old 
 
 import json
 import os
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,15 +16,18 @@ from knowlint.repo.disk import Disk
 from knowlint.tree.paths import folder_of, join, leaves_root
 from knowlint.tree.view import FileEdit, blob_id
 
-LOCK_SECONDS = 60
+LOCK_SECONDS = 120
+
+# A file lock belongs to the whole process, so it does not keep its threads apart.
+_THREADS = threading.RLock()
 
 _Step = tuple[str, str | None, bool]
 """A path, the id of the content that it must still have, and whether it gets new content rather than being removed."""
 
 
 class Writer:
-    def __init__(self, root: str, state_folder: str) -> None:
-        self._root, self._state = root, state_folder
+    def __init__(self, root: str, state_folder: str, lock_folder: str = "") -> None:
+        self._root, self._state, self._lock = root, state_folder, os.path.join(lock_folder or state_folder, "lock")
         self._prepared = os.path.join(state_folder, "journal.prepared")
         self._committed = os.path.join(state_folder, "journal.committed")
         self._is_locked = False
@@ -36,16 +40,17 @@ class Writer:
             return
         from fasteners import InterProcessLock
 
-        lock = InterProcessLock(os.path.join(self._state, "lock"))
-        if not lock.acquire(timeout=LOCK_SECONDS, max_delay=0.02):
-            raise KnowlintError(f"another knowlint has been writing for over {LOCK_SECONDS} seconds; try again")
-        try:
-            self._is_locked = True
-            self._recover()
-            yield
-        finally:
-            self._is_locked = False
-            lock.release()
+        lock = InterProcessLock(self._lock)
+        with _THREADS:
+            if not lock.acquire(timeout=LOCK_SECONDS, max_delay=0.02):
+                raise KnowlintError(f"another knowlint has been writing for over {LOCK_SECONDS} seconds; try again")
+            try:
+                self._is_locked = True
+                self._recover()
+                yield
+            finally:
+                self._is_locked = False
+                lock.release()
 
     def finish_interrupted(self) -> None:
         """Readers call this, so that they never see half of a change."""
@@ -85,6 +90,7 @@ class Writer:
         steps: list[_Step] = [(edit.path, _id(edit.before), edit.after is not None) for edit in edits]
         path = ""
         try:
+            os.makedirs(self._state, exist_ok=True)
             _write(self._prepared, json.dumps(steps).encode())
             for path, before, after in edits:
                 if after is not None:

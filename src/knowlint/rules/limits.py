@@ -49,7 +49,7 @@ def too_many_tokens(workspace: Workspace) -> Iterator[Problem]:
 def too_many_records(workspace: Workspace) -> Iterator[Problem]:
     """A registry holds more entities, relationships, patterns, history rows or cache entries than its limit.
 
-    The finding is at the first record past the limit. Remove those that are no longer needed, or raise the limit.
+    The finding is at the first record past the limit. `knowlint prune` removes the oldest.
     """
     return _over(workspace, lambda unit: unit not in ("bytes", "characters", "lines", "tokens"))
 

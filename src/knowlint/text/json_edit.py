@@ -7,6 +7,7 @@ from typing import Any
 from knowlint.text.json_places import Places
 from knowlint.text.parsed import Extent, Member
 from knowlint.text.source import Splice, line_around
+from knowlint.text.values import needs_normalizing, normalized
 
 
 def rewrite(text: str, value: Any) -> list[Splice]:
@@ -19,7 +20,10 @@ def rewrite(text: str, value: Any) -> list[Splice]:
 def replace_value(text: str, extent: Extent, value: Any) -> Splice:
     """Make the value at `extent` equal to `value`."""
     start, end = extent
-    return Splice(start, end, _Editor(text).render(extent, json.loads(text[start:end]), value, "\n" in text.strip()))
+    old = json.loads(text[start:end])
+    if needs_normalizing(text):  # A string that differs only in its Unicode form has not changed.
+        old, value = normalized(old), normalized(value)
+    return Splice(start, end, _Editor(text).render(extent, old, value, "\n" in text.strip()))
 
 
 def one_line(value: object) -> str:

@@ -63,6 +63,11 @@ class Source:
         start, end = self.line_range(number)
         return self.text[start:end]
 
+    def appended(self, lines: str) -> bytes:
+        """The file with more lines. A missing last newline is supplied, so that nothing is glued together."""
+        end = len(self.text)
+        return self.spliced([Splice(end, end, lines if self.text.endswith("\n") or not end else "\n" + lines)])
+
     def spliced(self, splices: Iterable[Splice]) -> bytes:
         """The file after edits that do not overlap. The BOM and every untouched line end stay as they were."""
         # Where each CRLF of the raw text sits in the canonical one.

@@ -20,3 +20,14 @@ def day_of(seconds: float) -> str:
     """The UTC date of an instant, as YYYY-MM-DD."""
     ordinal = int(seconds // DAY) + date(1970, 1, 1).toordinal()
     return date.fromordinal(min(max(ordinal, 1), date.max.toordinal())).isoformat()
+
+
+def later(first: str, second: str) -> str:
+    """The later of two times, or the one that is a time."""
+    one, other = instant(first), instant(second)
+    return first if other is None or (one is not None and one >= other) else second
+
+
+def earlier(first: str, second: str) -> str:
+    one, other = instant(first), instant(second)
+    return first if other is None or (one is not None and one <= other) else second

@@ -34,6 +34,14 @@ class FileEdit(NamedTuple):
         return "removed" if self.after is None else "created" if self.before is None else "updated"
 
 
+def chain(first: Iterable[FileEdit], second: Iterable[FileEdit]) -> list[FileEdit]:
+    """One edit for each file that does what `first` and then `second` do."""
+    edits = {edit.path: edit for edit in first}
+    for edit in second:
+        edits[edit.path] = edit._replace(before=edits[edit.path].before) if edit.path in edits else edit
+    return [edit for edit in edits.values() if edit.before != edit.after]
+
+
 class Tree:
     paths: Paths
 

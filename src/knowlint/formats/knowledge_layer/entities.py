@@ -87,4 +87,4 @@ def measure(document: Document) -> Iterator[Gauge]:
             gauge = measure_records(
                 document, "history rows", limits["history"], ("entities", key, "state_history"), rows
             )
-            yield gauge._replace(subject=key, advice="fold the oldest rows into one")
+            yield gauge._replace(subject=key)

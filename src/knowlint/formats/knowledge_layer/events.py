@@ -44,6 +44,8 @@ class Summary(NamedTuple):
     id: str
     month: str
     replaced: int | None
+    last_ids: list[str]
+    """The highest removed id of each day, which must not be given out again."""
 
 
 class Log(NamedTuple):
@@ -102,7 +104,12 @@ def _size(document: Document) -> int:
 def _summary(record: Any) -> Summary:
     data = get_object(record, "data")
     count = data.get("count")
-    return Summary(get_text(record, "id"), get_text(data, "month"), count if isinstance(count, int) else None)
+    return Summary(
+        get_text(record, "id"),
+        get_text(data, "month"),
+        count if isinstance(count, int) else None,
+        get_texts(data, "last_ids"),
+    )
 
 
 def defines(document: Document) -> Iterator[tuple[str, Pointer]]:

@@ -9,13 +9,13 @@ from knowlint.engine.document import Document
 from knowlint.engine.kind import KB, Claim, Gauge, Kind, Policy, Syntax
 from knowlint.engine.measure import measure_text
 from knowlint.formats.knowledge_layer import entities, events, registries
+from knowlint.formats.knowledge_layer.selection import HOME, SYNC_FILE
 from knowlint.text.measure import count_tokens
 from knowlint.text.values import get_list, get_text
 from knowlint.tree.paths import join, leaves_root
 from knowlint.tree.view import Tree
 
-HOME = ".omc/daily-state"
-_PRUNE = "remove what is no longer needed, or raise the limit"
+_PRUNE = "run `knowlint prune`"
 _SYNC = "run `knowlint sync`"
 
 
@@ -75,7 +75,7 @@ EVENTS = Kind(
     schema="event",
     policy=Policy.APPEND_ONLY,
     limits={"bytes": 500 * KB, "summary": 200, "months": 6},
-    advice="replace minor events with a summary event, or raise the limit",
+    advice=_PRUNE,
     measure=events.measure,
     read=events.read,
     accounts_for=events.accounts_for,
@@ -109,14 +109,17 @@ _FIXED_NAMES = {
 
 
 def claim(tree: Tree, config: Config) -> Iterator[Claim]:
-    for home in tree.paths.folders_named(HOME):
-        for project in _subfolders(tree, home):
-            yield from _claim_project(tree, project)
+    for project in project_folders(tree):
+        yield from _claim_project(tree, project)
     for home in tree.paths.folders_named(".omc/notepads"):
         for folder in _subfolders(tree, home):
             project = home.removesuffix(".omc/notepads") + HOME + folder[len(home) :]
             yield from (Claim(path, NOTEPAD, project) for path in tree.paths.under(folder) if path.endswith(".md"))
-    yield from (Claim(path, PROJECT_SYNC) for path in tree.paths.named(".project-sync.yaml"))
+    yield from (Claim(path, PROJECT_SYNC) for path in tree.paths.named(SYNC_FILE))
+
+
+def project_folders(tree: Tree) -> list[str]:
+    return [project for home in tree.paths.folders_named(HOME) for project in _subfolders(tree, home)]
 
 
 def knowledge_folder(tree: Tree, project: str) -> str | None:

@@ -10,33 +10,53 @@ from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.index import build_index
 from knowlint.formats.knowledge_layer.project import Project, projects
 from knowlint.formats.knowledge_layer.snapshot import AUTHORED, build_snapshot
+from knowlint.text.secrets import mask
 from knowlint.text.times import DAY, instant
 from knowlint.tree.paths import name_of
 from knowlint.tree.view import FileEdit
+
+_DAMAGE = (
+    "invalid-encoding",
+    "conflict-marker",
+    "invalid-syntax",
+    "multiline-record",
+    "duplicate-key",
+    "schema-violation",
+)
 
 
 def generate(workspace: Workspace, touched: Collection[str] | None) -> Generation:
     result = Generation([], [])
     for project in projects(workspace, touched):
-        if obstacle := _obstacle(project):
-            result.obstacles.append(f"nothing was generated for {project.name}: {obstacle}")
+        if reason := obstacle(project):
+            result.obstacles.append(f"nothing was generated for {project.name}: {reason}")
         else:
             edits = (_edit(workspace, path, text) for path, text in _wanted(project).items())
             result.edits.extend(filter(None, edits))
     return result
 
 
-def _obstacle(project: Project) -> str:
+def obstacle(project: Project) -> str:
+    """Why the project's files must not be written, if so."""
     if not project.knowledge:
         return "its knowledge_path leaves the repository"
     if project.damaged:
-        return f"{project.damaged[0]} does not parse"
+        return _describe_damage(project.workspace, project.damaged[0])
     latest = project.workspace.document(f"{project.knowledge}/snapshots/latest.json")
     if latest.path in project.workspace.files and not latest.is_sound:
         stated = state.summary if (state := project.model(files.STATE)) else {}
         if any(key not in stated and (latest.encoding_fault or key in latest.text) for key in AUTHORED):
             return f"{latest.path} does not parse and may hold authored text; mend it or delete it"
     return ""
+
+
+def _describe_damage(workspace: Workspace, path: str) -> str:
+    problems = workspace.facts(path).problems
+    for rule in _DAMAGE:
+        for problem in (problem for name, problem in problems if name == rule):
+            line, column = workspace.document(path).source.position(problem.place.start)
+            return f"{path}:{line}:{column}: {mask(problem.message)}"
+    return f"{path} cannot be read"
 
 
 def _wanted(project: Project) -> dict[str, str | None]:

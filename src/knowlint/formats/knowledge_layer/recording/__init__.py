@@ -1,0 +1,1 @@
+"""Applying a batch to a project."""

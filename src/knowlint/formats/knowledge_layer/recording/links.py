@@ -1,0 +1,114 @@
+"""Recording what refers to entities: relationships, events and patterns."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from knowlint.formats.knowledge_layer import files
+from knowlint.formats.knowledge_layer.names import matches
+from knowlint.formats.knowledge_layer.recording.batch import CONFIDENCE_FIELDS, MIN_CONFIDENCE, confidence_of
+from knowlint.formats.knowledge_layer.recording.entities import known_entities, see
+from knowlint.formats.knowledge_layer.recording.notepads import add_entry
+from knowlint.formats.knowledge_layer.recording.outcome import Outcome
+from knowlint.formats.knowledge_layer.similarity import THRESHOLD, absorb, keywords, overlap
+from knowlint.formats.knowledge_layer.store import Store
+from knowlint.text.source import clip
+from knowlint.text.times import earlier, later
+from knowlint.text.values import get_text
+
+
+class Linker:
+    """For use once the batch's entities are in, since it remembers what each name means."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._entities = store, known_entities(store)
+        self._meanings: dict[str, list[str]] = {}
+        self._events = {
+            name
+            for claim in store.project.claims(files.EVENTS)
+            for name in store.project.workspace.facts(claim.path).ids
+        }
+
+    def relationship(self, extracted: dict[str, Any]) -> Iterator[Outcome]:
+        store, names = self._store, [extracted["source_name"], extracted["target_name"]]
+        words = f"{names[0]} {extracted['type']} {names[1]}"
+        if unknown := [name for name in names if len(self._meaning(name)) != 1]:
+            yield Outcome("relationship", "skipped", "", f"{words}: {self._why_unknown(unknown[0])}")
+            return
+        source, target = (self._resolve([name], store.stamp)[0][0] for name in names)
+        identity = {"source": source, "target": target, "type": extracted["type"]}
+        details = {
+            key: value for key, value in extracted.items() if key not in (*identity, "source_name", "target_name")
+        }
+        details = {key: value for key, value in details.items() if key not in ("created_at", "last_confirmed")}
+        relationships = store.relationships.value["relationships"]
+        known = next((each for each in relationships if all(get_text(each, k) == v for k, v in identity.items())), None)
+        if known:
+            known.update(details, last_confirmed=later(get_text(known, "last_confirmed"), store.stamp))
+        else:
+            relationships.append(identity | details | {"created_at": store.stamp, "last_confirmed": store.stamp})
+        yield Outcome("relationship", "updated" if known else "created", "", words)
+
+    def event(self, extracted: dict[str, Any], run: int) -> Iterator[Outcome]:
+        store = self._store
+        time, summary = extracted.get("ts", store.stamp), extracted["summary"]
+        log, name = store.log(time[:7]), store.ids.event(time[:10])
+        entities, unknown = self._resolve(extracted.get("entities", []), earlier(time, store.stamp))
+        data = extracted.get("data", {}) | ({"unknown_entities": unknown} if unknown else {})
+        if len(summary) > log.limits["summary"]:
+            data, summary = data | {"full_summary": summary}, clip(summary, log.limits["summary"])
+        event = {"id": name, "ts": time, "source": extracted["source"], "type": extracted["type"], "entities": entities}
+        event |= {"topics": extracted.get("topics", []), "summary": summary} | ({"data": data} if data else {})
+        log.append(event | {"run_id": run} | {key: value for key, value in extracted.items() if key not in event})
+        self._events.add(name)
+        yield Outcome("event", "created", name, summary)
+        yield from (Outcome("entity", "skipped", "", f"in {name}: {self._why_unknown(each)}") for each in unknown)
+
+    def pattern(self, extracted: dict[str, Any]) -> Iterator[Outcome]:
+        store, text = self._store, extracted["description"]
+        stated = confidence_of(extracted, store.now)
+        entities, unknown = self._resolve(extracted.get("entities", []), store.stamp)
+        pattern = {key: value for key, value in extracted.items() if key not in ("id", *CONFIDENCE_FIELDS)}
+        pattern |= {
+            "entities": entities,
+            "confidence": MIN_CONFIDENCE if stated is None else stated,
+            "occurrences": extracted.get("occurrences", 1),
+            "first_seen": store.stamp,
+            "last_confirmed": store.stamp,
+        }
+        yield from (Outcome("entity", "skipped", "", f"in a pattern: {self._why_unknown(each)}") for each in unknown)
+        for name in [name for name in pattern.get("source_events", []) if not self._may_exist(name)]:
+            pattern["source_events"] = [other for other in pattern["source_events"] if other != name]
+            yield Outcome("event", "skipped", name, "a pattern cites it, but there is no such event")
+
+        patterns, words = store.patterns.value["patterns"], keywords(pattern)
+        known = max(patterns, key=lambda other: overlap(words, keywords(other)), default=None)
+        if known and overlap(words, keywords(known)) > THRESHOLD:
+            absorb(known, pattern)
+            yield Outcome("pattern", "updated", get_text(known, "id"), text)
+        elif pattern["confidence"] < MIN_CONFIDENCE:
+            yield Outcome("pattern", "skipped", "", f"{text} has a confidence under {MIN_CONFIDENCE}")
+        else:
+            patterns.append({"id": store.ids.pattern()} | pattern)
+            add_entry(store, "learnings", f"{text} (confidence: {pattern['confidence']})")
+            yield Outcome("pattern", "created", patterns[-1]["id"], text)
+
+    def _may_exist(self, event: str) -> bool:
+        return event in self._events or f"{event[4:8]}-{event[8:10]}" < min(self._store.logs, default="9999")
+
+    def _meaning(self, name: str) -> list[str]:
+        if name not in self._meanings:
+            self._meanings[name] = matches(self._entities, name)
+        return self._meanings[name]
+
+    def _resolve(self, names: list[str], time: str) -> tuple[list[str], list[str]]:
+        """The ids, and the names that have none.
+
+        Being referred to counts as being seen. Or else another branch could prune the entity from under it.
+        """
+        ids = list(dict.fromkeys(self._meaning(name)[0] for name in names if len(self._meaning(name)) == 1))
+        for key in ids:
+            see(self._entities[key], time)
+        return ids, [name for name in names if len(self._meaning(name)) != 1]
+
+    def _why_unknown(self, name: str) -> str:
+        return f"{name} could be {' or '.join(found)}" if (found := self._meaning(name)) else f"no entity {name}"

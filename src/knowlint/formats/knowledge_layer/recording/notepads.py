@@ -1,0 +1,30 @@
+"""Dated entries for the four notepads, which only ever grow."""
+
+import re
+
+from knowlint.errors import RefusedError
+from knowlint.formats.knowledge_layer.selection import HOME
+from knowlint.formats.knowledge_layer.store import Store
+from knowlint.text.source import nfc
+
+_LOOK_BACK = 5
+
+
+def add_entry(store: Store, notepad: str, entry: str, same: str = "") -> bool:
+    """False if one of the last lines says it already: the same text, or whatever the pattern `same` matches."""
+    base, _, name = store.project.folder.rpartition(HOME)
+    path, entry = f"{base}.omc/notepads{name}/{notepad}.md", " ".join(entry.split())
+    workspace = store.project.workspace
+    document = workspace.document(path)
+    if path in workspace.tree.paths and not workspace.facts(path).is_readable:
+        at = document.conflicts[0][0] if document.conflicts else len(document.source.text)
+        reason = document.encoding_fault.message if document.encoding_fault else "it cannot be read, or has a conflict"
+        raise RefusedError(f"{path}:{':'.join(map(str, document.source.position(at)))}: {reason}; nothing was changed")
+
+    lines = [line for line in nfc(document.text).split("\n") if line.strip()] + store.notes.get(path, [])
+    if any(re.fullmatch(rf"- \[[^]]*\] {same or re.escape(entry)}", line.strip()) for line in lines[-_LOOK_BACK:]):
+        return False
+    if not lines:
+        store.notes[path] += f"# {notepad.capitalize()}", ""
+    store.notes[path].append(f"- [{store.today}] {entry}")
+    return True

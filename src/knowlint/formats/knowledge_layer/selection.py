@@ -1,0 +1,66 @@
+"""Which project a command is about. It imports next to nothing, because `context` must start at once."""
+
+from collections.abc import Callable, Sequence
+
+from knowlint.errors import RefusedError
+
+HOME = ".omc/daily-state"
+SYNC_FILE = ".project-sync.yaml"
+
+
+def choose_project(
+    folders: Sequence[str],
+    here: str,
+    root_name: str,
+    wanted: str | None,
+    declared: Callable[[str], str],
+    *,
+    create: bool,
+) -> str | None:
+    """The project's folder: the one named, else the one declared nearest to `here`, else a folder's, else the only one.
+
+    `declared` gives the `project_name` of a folder's own `.project-sync.yaml`. None means that there is no project.
+    """
+    parts = here.split("/") if here else []
+    around = ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
+    home = ""
+    if wanted is None:
+        home, wanted = next(((folder, name) for folder in around if (name := declared(folder))), ("", None))
+    for name in [wanted] if wanted is not None else [folder.rpartition("/")[2] or root_name for folder in around]:
+        if found := _nearest([folder for folder in folders if _same(_name(folder), name) or folder == name], around):
+            return found
+    if wanted is None and folders:
+        return _nearest(folders, around)
+    if create:
+        return f"{home}/{HOME}/{_checked(root_name if wanted is None else wanted)}".lstrip("/")
+    return None
+
+
+def _name(folder: str) -> str:
+    return folder.rpartition("/")[2]
+
+
+def _same(first: str, second: str) -> bool:
+    from unicodedata import normalize
+
+    return normalize("NFC", first) == normalize("NFC", second)
+
+
+def _nearest(folders: Sequence[str], around: list[str]) -> str | None:
+    nearby = ([each for each in folders if each.startswith(f"{folder}/{HOME}/".lstrip("/"))] for folder in around)
+    found = next(filter(None, nearby), folders)
+    if len(found) > 1:
+        names = found if len(set(map(_name, found))) < len(found) else map(_name, found)
+        raise RefusedError(f"there are several projects; choose one with --project: {', '.join(names)}")
+    return found[0] if found else None
+
+
+def _checked(name: str) -> str:
+    if (
+        not name.strip(". ")
+        or not name.isprintable()
+        or name.lower() == ".git"
+        or any(char in name for char in '/\\:*?"<>|')
+    ):
+        raise RefusedError(f"{name!r} cannot be a project's name, since it must be a folder's")
+    return name
