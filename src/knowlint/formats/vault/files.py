@@ -4,15 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 from knowlint.engine.config import Config
+from knowlint.engine.document import Document
 from knowlint.engine.kind import Claim, Kind, Policy, Syntax
-from knowlint.tree.paths import folder_of, name_of
+from knowlint.tree.paths import folder_of, is_within, name_of
 from knowlint.tree.view import Tree
 
 LAYERS = {"01_Core": 1, "02_Derived": 2, "03_External": 3, "04_Action": 4}
 
-NOTE = Kind("vault-note", Syntax.MARKDOWN, "vault-note", has_wikilinks=True)
+
+def _read(document: Document) -> object:
+    from knowlint.formats.vault.fields import read_fields
+
+    return read_fields(document)
+
+
+NOTE = Kind("vault-note", Syntax.MARKDOWN, "vault-note", read=_read, has_wikilinks=True)
 CORE_NOTE = NOTE._replace(name="core-note", policy=Policy.FROZEN)
-CORE_GUIDE = CORE_NOTE._replace(name="core-guide", schema="")
+CORE_GUIDE = CORE_NOTE._replace(name="core-guide", schema="", read=None)
 SIDE_NOTE = Kind("side-note", Syntax.MARKDOWN, has_wikilinks=True)
 
 KINDS = (NOTE, CORE_NOTE, CORE_GUIDE, SIDE_NOTE)
@@ -27,7 +35,7 @@ def vaults(tree: Tree) -> list[str]:
 
 
 def layer_of(path: str, vault: str) -> int | None:
-    return LAYERS.get(path[len(vault) :].lstrip("/").partition("/")[0])
+    return LAYERS.get(path[len(vault) :].lstrip("/").partition("/")[0]) if is_within(path, vault) else None
 
 
 def claim(tree: Tree, config: Config) -> Iterator[Claim]:

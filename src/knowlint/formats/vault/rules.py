@@ -19,11 +19,12 @@ def layer_mismatch(document: Document) -> Iterator[Problem]:
     folder's, except in layer 1, where knowlint changes nothing.
     """
     stated = document.value.get("layer") if isinstance(document.value, dict) else None
-    folder = next(part for part in document.path.split("/") if part in LAYERS)
-    actual = LAYERS[folder]
-    if type(stated) is int and stated in LAYERS.values() and stated != actual:
+    # There is none for a note that a symbolic link brings in, and a vault inside another's layer gives several.
+    folders = [part for part in document.path.split("/") if part in LAYERS]
+    if type(stated) is int and stated in LAYERS.values() and folders and stated not in map(LAYERS.get, folders):
+        folder, actual = folders[0], LAYERS[folders[0]]
         place = document.at("layer")
-        fix = Fix(f"Write {actual}", (Splice(place.start, place.end, str(actual)),))
+        fix = Fix(f"Write {actual}", (Splice(place.start, place.end, str(actual)),), safe=len(folders) == 1)
         yield Problem(
             place, f"layer is {stated}, but the note is in {folder}", f"write {actual}, or move the note", fix
         )

@@ -1,0 +1,57 @@
+"""The links between notes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from knowlint.anchors.reference import Reference
+from knowlint.anchors.resolve import Match, Target
+from knowlint.engine.targets import targets
+from knowlint.engine.workspace import Workspace
+from knowlint.rules.certainty import severity_if_missing
+
+
+class Link(NamedTuple):
+    path: str
+    """The file at the other end. For a link that leads nowhere, what it says."""
+    line: int
+    """The line of the link, in the file that has it."""
+    found: bool = True
+
+
+class Links(NamedTuple):
+    path: str
+    inbound: list[Link]
+    outbound: list[Link]
+
+
+def inbound_counts(workspace: Workspace) -> Counter[str]:
+    """For each file, how many others link to it."""
+    return Counter(path for source in workspace.files for path in _linked_from(workspace, source))
+
+
+def links_of(workspace: Workspace, path: str) -> Links:
+    inbound = (
+        Link(source, _line(workspace, source, reference))
+        for source in workspace.files
+        for reference, target in _leaving(workspace, source)
+        if target.found and target.path == path
+    )
+    outbound = (
+        Link(target.path if target.found else reference.path, _line(workspace, path, reference), target.found)
+        for reference, target in _leaving(workspace, path)
+        if target.found or (target.match is not Match.HIDDEN and severity_if_missing(workspace, path, reference))
+    )
+    return Links(path, list(dict.fromkeys(inbound)), list(dict.fromkeys(outbound)))
+
+
+def _linked_from(workspace: Workspace, source: str) -> set[str]:
+    return {target.path for _, target in _leaving(workspace, source) if target.found}
+
+
+def _leaving(workspace: Workspace, source: str) -> Iterator[tuple[Reference, Target]]:
+    return ((reference, target) for reference, target in workspace.derive(targets, source) if target.path != source)
+
+
+def _line(workspace: Workspace, source: str, reference: Reference) -> int:
+    return workspace.document(source).source.position(reference.start)[0]

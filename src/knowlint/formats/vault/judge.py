@@ -1,0 +1,101 @@
+"""The judge: which notes have earned a move, and what a person might tidy. It changes nothing."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from knowlint.formats.vault.duplicates import duplicates
+from knowlint.formats.vault.notes import Note
+
+JUDGE = "knowlint"
+
+_READS_TO_MOVE = {3: 5, 4: 10}
+_CONFIDENCE_TO_DERIVE = 0.7
+_LEAST_CONFIDENCE_OF_ACTION = 0.5
+
+
+class Directive(NamedTuple):
+    path: str
+    from_layer: int
+    to_layer: int
+    reason: str
+    confidence: float
+    requested_at: str
+    requested_by: str
+
+
+class Recommendation(NamedTuple):
+    """Advice to a person. No tool deletes or merges notes."""
+
+    action: Literal["delete", "merge"]
+    path: str
+    into: str | None
+    reason: str
+
+
+class Judgement(NamedTuple):
+    directives: list[Directive]
+    """The strongest first."""
+    recommendations: list[Recommendation]
+
+
+class _Merit(NamedTuple):
+    """In the order in which they rank a candidate."""
+
+    reads: int
+    shared_tags: int
+    inbound_links: int
+    confidence: float
+
+    def __str__(self) -> str:
+        return (
+            f"accessed {self.reads} times, tags shared with layer 2: {self.shared_tags}, "
+            f"inbound links: {self.inbound_links}, confidence: {self.confidence}"
+        )
+
+
+def judge(notes: Collection[Note], inbound: Mapping[str, int], now: datetime) -> Judgement:
+    return Judgement(_directives(notes, inbound, now), [*_expired(notes, now), *_merges(notes)])
+
+
+def has_earned_move(note: Note) -> bool:
+    """Whether the note is due to move one layer inward."""
+    if note.layer not in _READS_TO_MOVE or note.fields.accessed_count < _READS_TO_MOVE[note.layer]:
+        return False
+    return note.layer == 4 or confidence_of_move(note) >= _CONFIDENCE_TO_DERIVE
+
+
+def confidence_of_move(note: Note) -> float:
+    return max(note.fields.confidence or 0, _LEAST_CONFIDENCE_OF_ACTION if note.layer == 4 else 0)
+
+
+def _directives(notes: Collection[Note], inbound: Mapping[str, int], now: datetime) -> list[Directive]:
+    derived = defaultdict[str, set[str]](set)
+    for note in notes:
+        if note.layer == 2:
+            derived[note.vault] |= note.fields.tags
+
+    def merit(note: Note) -> _Merit:
+        shared = len(note.fields.tags & derived[note.vault])
+        return _Merit(note.fields.accessed_count, shared, inbound.get(note.path, 0), confidence_of_move(note))
+
+    return [
+        Directive(
+            note.path, note.layer, note.layer - 1, str(merit(note)), confidence_of_move(note), now.isoformat(), JUDGE
+        )
+        for note in sorted(filter(has_earned_move, notes), key=merit, reverse=True)
+    ]
+
+
+def _expired(notes: Collection[Note], now: datetime) -> Iterator[Recommendation]:
+    for note in notes:
+        if note.has_expired(now):
+            yield Recommendation("delete", note.path, None, f"expired on {note.fields.expires}")
+
+
+def _merges(notes: Collection[Note]) -> Iterator[Recommendation]:
+    for copy, original in sorted(duplicates(notes), key=lambda pair: pair[0].path):
+        if copy.layer != 1:
+            reason = f'same tags and a similar title: "{copy.fields.title}" and "{original.fields.title}"'
+            yield Recommendation("merge", copy.path, original.path, reason)

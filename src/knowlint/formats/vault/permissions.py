@@ -1,0 +1,58 @@
+"""What tools may do in each layer."""
+
+from knowlint.engine.kind import Policy
+from knowlint.engine.workspace import Workspace
+from knowlint.errors import RefusedError
+from knowlint.formats.vault.notes import FOLDERS, Note, note_at
+from knowlint.tree.links import follow_links
+from knowlint.tree.paths import is_within
+
+MOVABLE_LAYERS = (3, 4)
+
+_POLICIES = {
+    Policy.APPEND_ONLY: "is append-only",
+    Policy.SEALED: "is sealed",
+    Policy.FROZEN: "is frozen",
+    Policy.GENERATED: "is generated",
+}
+
+
+def why_untouchable(workspace: Workspace, path: str) -> str:
+    """Why knowlint may not write a file, as the rest of a sentence about it. Empty if it may."""
+    if _names_core(path) or any(is_within(path, place) for place in workspace.derive(_linked_into_core)):
+        return "is in layer 1, which tools only read"
+    if policy := _POLICIES.get(workspace.policy(path)):
+        return policy
+    if path in workspace.tree.paths and not workspace.facts(path).is_sound:
+        return "does not parse (`knowlint check` shows where)"
+    return ""
+
+
+def editable_note(workspace: Workspace, path: str) -> Note:
+    if reason := why_untouchable(workspace, path):
+        raise RefusedError(f"{path} {reason}")
+    if not (note := note_at(workspace, path)):
+        raise RefusedError(f"{path} is not a note of one of the four layers")
+    return note
+
+
+def movable_note(workspace: Workspace, path: str, layer: int) -> Note:
+    note = editable_note(workspace, path)
+    if note.layer not in MOVABLE_LAYERS:
+        raise RefusedError(f"{path} is in layer {note.layer}, and tools move notes only from layers 3 and 4")
+    if layer == 1 or layer not in FOLDERS:
+        raise RefusedError(f"tools move notes only to layers 2, 3 and 4, not to layer {layer}")
+    if layer == note.layer:
+        raise RefusedError(f"{path} is in layer {layer} already")
+    return note
+
+
+def _names_core(path: str) -> bool:
+    # On macOS and Windows, 01_core is the same folder.
+    return FOLDERS[1].casefold() in path.casefold().split("/")
+
+
+def _linked_into_core(workspace: Workspace) -> list[str]:
+    """The files and folders that a symbolic link shows in layer 1. To change them is to change it."""
+    tree = workspace.tree
+    return [real for link in tree.paths.links if _names_core(link) and (real := follow_links(tree, link))]
