@@ -104,6 +104,7 @@ def test_a_new_body_takes_the_note_s_line_ends(vault):
         (("--unset", "tags"), "", "tags"),
         (("--set", "title=a", "--unset", "title"), "", "both"),
         (("--body", "-"), "[x](gone.md)\n", "no file gone.md"),
+        (("--body", "-"), "", "is empty"),
         (("--body", "-"), note(3), "starts with frontmatter"),
     ],
 )

@@ -22,7 +22,7 @@ def test_it_shows_the_directives_and_asks(vault, answers, moved):
         add(vault, f"03_External/{name}.md", **DUE)
     result = vault.knowlint("vault", "organize", stdin=answers)
     assert "accessed 5 times" in result.out
-    assert "Move v/03_External/a.md to layer 2?" in result.err
+    assert "Move v/03_External/a.md to layer 2 (confidence 0.8)?" in result.err
     assert "".join(name for name in "abc" if f"v/02_Derived/{name}.md" in vault.contents()) == moved
 
 

@@ -52,11 +52,11 @@ def organize(yes: bool, approved: tuple[str, ...], saved: BinaryIO | None, dry_r
     A dry run asks nothing: it shows what --yes would do, or else what --approve would.
     """
     judgement = vault.Judgement(parse_directives(saved.read(), saved.name), []) if saved else vault.reflect(".")
-    if output == "text":
-        vault_text.print_judgement(stdout(), judgement)
-    if dry_run and not approved:
-        yes = True
-    elif not yes and not approved:
+    yes = yes or (dry_run and not approved)
+    asks = not yes and not approved
+    if output == "text" or asks:
+        vault_text.print_judgement(stdout() if output == "text" else stderr(), judgement)
+    if asks:
         approved = tuple(_ask(judgement.directives))
     execution = vault.organize(".", judgement.directives, yes=yes, approved=approved, dry_run=dry_run)
     if output == "json":
@@ -153,7 +153,9 @@ def _ask(directives: list[vault.Directive]) -> Iterator[str]:
     left = vault.MAX_MOVES
     for directive in directives:
         sys.stdout.flush()
-        question = printable(f"Move {directive.path} to layer {directive.to_layer}?")
+        question = printable(
+            f"Move {directive.path} to layer {directive.to_layer} (confidence {directive.confidence})?"
+        )
         click.echo(f"{question} [y]es, [N]o, [q]uit asking: ", nl=False, err=True)
         answer = sys.stdin.readline().lower()
         if not answer:

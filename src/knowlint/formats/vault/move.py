@@ -73,7 +73,7 @@ def _destination(workspace: Workspace, note: Note, layer: int) -> str:
 
 
 def _kept_folder(workspace: Workspace, note: Note, layer: int) -> list[FileEdit]:
-    """Git keeps no empty folder. One is kept by hand if a link leads to it, or the vault is none without it."""
+    """Git keeps no empty folder. A layer gets a `.gitkeep` if a link leads to it, or the vault needs it to be one."""
     paths, folder = workspace.tree.paths, layer_folder(note.vault, note.layer)
     if len(paths.under(folder)) > 1:
         return []

@@ -12,7 +12,7 @@ from knowlint.errors import RefusedError
 from knowlint.formats.vault.permissions import why_untouchable
 from knowlint.tree.links import follow_links
 
-_OTHER_ENCODINGS = ("utf-8", "cp949", "utf-16-le", "utf-16-be")
+_ENCODINGS = ("utf-8", "cp949", "utf-16-le", "utf-16-be")
 
 
 def refuse_broken_references(before: Workspace, after: Workspace, old: str, new: str) -> None:
@@ -38,7 +38,7 @@ def refuse_unread_mentions(workspace: Workspace, written: str) -> None:
 
 
 def _encoded(text: str) -> list[bytes]:
-    return [text.encode(encoding, "replace") for encoding in _OTHER_ENCODINGS]
+    return [text.encode(encoding, "replace") for encoding in _ENCODINGS]
 
 
 def _damage(before: Workspace, after: Workspace, source: str, renames: Mapping[str, str]) -> str:

@@ -79,6 +79,8 @@ def _counted(workspace: Workspace, path: str) -> tuple[int, bytes]:
 
 def _with_body(data: bytes, body: str) -> bytes:
     source, text = Source(data.decode()), Source(body).text
+    if not text.strip():
+        raise RefusedError("the new body is empty, and no tool deletes a note")
     if body_start(text):
         raise RefusedError("the new body starts with frontmatter; give only what follows it, and set fields by name")
     start = body_start(source.text)
