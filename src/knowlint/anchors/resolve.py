@@ -45,6 +45,8 @@ class Style(NamedTuple):
     components: int = 0
     """For a shortened path, how many of the last components it has."""
     drops_extension: bool = False
+    extra: int = 0
+    """How much of its lead the path that was written so took in."""
 
     def spell(self, note: str, path: str) -> str:
         if self.is_relative:

@@ -19,6 +19,8 @@ def repath(text: str, reference: Reference, extra: int, path: str, *, in_json: b
     new = path + "/" * (reference.path.endswith("/") and not path.endswith("/"))
     if (reference.form is Form.LINK and text[start - 1] != "<") or "%20" in written:
         new = spell_link(new)
+    elif reference.form is Form.LINK:
+        new = new.replace("%", "%25").replace("#", "%23")
     if written.startswith("file://"):
         new = "file://" + new.lstrip("/")
     elif "/" not in written and re.search(r"\\\\" if in_json else r"\\\w", written):
@@ -65,7 +67,7 @@ def _relabel_path(text: str, reference: Reference, path: str) -> list[Splice]:
     if not match:
         return []
     old = nfc(reference.path)
-    for was, now in ((old, path), (old.lstrip("./"), path.lstrip("./")), (name_of(old), name_of(path))):
+    for was, now in ((name_of(old), name_of(path)), (old, path), (old.lstrip("./"), path.lstrip("./"))):
         if nfc(match[1]) == was:
             return [Splice(*match.span(1), now)] if was != now else []
     return []

@@ -55,6 +55,7 @@ def command(
         scope = [_from_root(repository.root, path) for path in paths]
         with repository.writer.locked() if apply_fixes and not dry_run else nullcontext():
             workspace = repository.staged(scope) if staged else repository.on_disk(scope, since)
+            workspace.setup = workspace.setup._replace(is_thorough=apply_fixes, progress=progress)
             find = _finder(scope, only_new=staged or since is not None)
             if apply_fixes:
                 workspace, findings = _fix(repository, workspace, find, staged=staged, dry_run=dry_run)

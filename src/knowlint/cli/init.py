@@ -37,13 +37,16 @@ post-rewrite:
 @dry_run
 @output_format
 def command(uninstall: bool, dry_run: bool, output: str) -> int:
-    """Install the git hooks.
+    """Install the git hooks and the merge driver.
 
     It is safe to repeat. Your own hooks keep running, and faults that are already committed never stop a commit.
     """
     with Repository() as repository:
         hooks = Hooks(repository)
-        messages = _uninstall(hooks, dry_run) if uninstall else _install(hooks, dry_run) + _outlook(repository)
+        if uninstall:
+            messages = _uninstall(hooks, dry_run)
+        else:
+            messages = _install(hooks, dry_run) + _install_drivers(hooks, dry_run) + _outlook(repository)
         if output == "json":
             print_json({"hooks": hooks.state.value, "messages": messages})
         else:
@@ -64,6 +67,12 @@ def _install(hooks: Hooks, dry_run: bool) -> list[str]:
     ]
 
 
+def _install_drivers(hooks: Hooks, dry_run: bool) -> list[str]:
+    kept = [] if dry_run else hooks.install_drivers()
+    done = f"{'Would install' if dry_run else 'Installed'} the merge driver for logs, registries and notes."
+    return [done, *([printable(f"Your own merge attribute still applies to {', '.join(kept)}.")] if kept else [])]
+
+
 def _uninstall(hooks: Hooks, dry_run: bool) -> list[str]:
     removed = hooks.uninstall(dry_run=dry_run)
     done = f"{'Would remove' if dry_run else 'Removed'} the hooks {', '.join(removed)}."
@@ -75,5 +84,6 @@ def _outlook(repository: Repository) -> list[str]:
     found = plural(len(workspace.files), "knowledge file")
     return [
         f"Found {found}. A commit is refused only for errors that it brings in; `knowlint check` shows all.",
+        'Commits rewrite anchors whose code moves. If your host does the merging, consider follow = "report".',
         *(printable(f"Git ignores {path}, so commits will not see it.") for path in ignored_knowledge(workspace)),
     ]

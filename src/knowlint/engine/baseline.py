@@ -15,7 +15,9 @@ _AFFECT_EVERYTHING = (".gitignore", ".gitattributes", ".gitmodules", OWN_FILE)
 
 def brought_in(workspace: Workspace) -> list[Finding]:
     """In a merge, a finding is new only if neither side had it."""
-    focus = _affected(workspace)
+    focus = affected(workspace)
+    for change in workspace.changes:
+        change.old.followed = workspace.followed
     findings = check_state(workspace, focus)
     for change in workspace.changes:
         if findings:
@@ -23,9 +25,13 @@ def brought_in(workspace: Workspace) -> list[Finding]:
     return in_order(findings + check_history(workspace))
 
 
-def _affected(workspace: Workspace) -> set[str] | None:
+def affected(workspace: Workspace) -> set[str] | None:
     """The files whose findings may have changed: those that did, and those that cite one. None for all."""
     changed = {path for base in workspace.bases for path in base.changed}
+    if len(workspace.sources) == 1 and workspace.sources[0].commit == workspace.bases[0].commit:
+        # In one plain commit, an anchor can only have drifted if its file has changed or its note has moved.
+        moves_notes = any(path in workspace.files for base in workspace.bases for path in base.renames.values())
+        workspace.followed = None if moves_notes else {citation(path) for path in changed}
     links = workspace.tree.paths.links.union(*(base.tree.paths.links for base in workspace.bases))
     if changed & links or any(name_of(path) in _AFFECT_EVERYTHING for path in changed):
         return None

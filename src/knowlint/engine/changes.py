@@ -1,5 +1,6 @@
 """The two changes that need no request: regenerating, and applying safe fixes. Both only compute edits."""
 
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
@@ -55,17 +56,22 @@ def fix(workspace: Workspace, find: Callable[[Workspace], list[Finding]]) -> Fix
 
 def _splice(workspace: Workspace, findings: Iterable[Finding]) -> tuple[list[FileEdit], int]:
     """One pass. A fix that overlaps an earlier one waits for the next."""
-    fixes = defaultdict(list)
+    chosen: dict[str, list[Splice]] = defaultdict(list)
+    count = 0
     for finding in findings:
         if finding.fix and finding.fixable and finding.fix.splices:
-            fixes[finding.path].append(sorted(finding.fix.splices))
-    edits, count = [], 0
-    for path, groups in fixes.items():
-        splices: list[Splice] = []
-        for group in sorted(groups):
-            if not splices or group[0].start >= splices[-1].end:
-                splices += group
+            wanted = [*((finding.path, splice) for splice in finding.fix.splices), *finding.fix.elsewhere]
+            if not any(_overlaps(chosen[path], splice) for path, splice in wanted):
                 count += 1
-        document = workspace.document(path)
-        edits.append(FileEdit(path, document.bytes, document.source.spliced(splices)))
-    return edits, count
+                for path, splice in wanted:
+                    insort(chosen[path], splice)
+    documents = ((workspace.document(path), splices) for path, splices in chosen.items() if splices)
+    return [FileEdit(each.path, each.bytes, each.source.spliced(splices)) for each, splices in documents], count
+
+
+def _overlaps(splices: list[Splice], new: Splice) -> bool:
+    at = bisect_left(splices, new)
+    return any(
+        old.start == new.start or (old.start < new.end and new.start < old.end)
+        for old in splices[max(at - 1, 0) : at + 1]
+    )

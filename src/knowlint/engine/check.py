@@ -34,12 +34,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _active_rules(workspace: Workspace) -> dict[str, Rule]:
-    levels, setup = workspace.config.section("rules"), workspace.setup
-    return {
-        name: rule
-        for name, rule in setup.catalog.rules.items()
-        if levels.get(name) != "off" and name not in setup.skipped
-    }
+    return {name: rule for name, rule in workspace.setup.catalog.rules.items() if workspace.is_on(name)}
 
 
 def _run(rules: Iterable[Rule], stage: Stage, subject: object) -> Iterator[tuple[str, Problem]]:

@@ -40,7 +40,7 @@ def gather(document: Document, rules: Iterable[Rule]) -> Facts:
         if check.stage is Stage.FILE and (not check.kinds or kind.name in check.kinds)
         for problem in check.run(document)
     )
-    references = tuple(_references(document))
+    references = tuple(references_in(document))
     return Facts(
         problems,
         references,
@@ -66,7 +66,7 @@ def _names(find: Names | None, document: Document) -> list[str]:
     return [name for name, _ in find(document)] if find else []
 
 
-def _references(document: Document) -> Iterable[Reference]:
+def references_in(document: Document) -> Iterable[Reference]:
     syntax = document.kind.syntax
     if document.kind.policy is Policy.GENERATED:
         return []

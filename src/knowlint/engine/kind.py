@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from knowlint.engine.problem import Place
+from knowlint.engine.problem import Fix, Place
 from knowlint.engine.rule import Rule
 from knowlint.text.values import Pointer
 from knowlint.tree.view import FileEdit, Tree
@@ -82,6 +82,8 @@ class Kind(NamedTuple):
     namespace: str = ""
     """What the ids in `defines` are ids of. They are unique within a group."""
     defines: Names | None = None
+    renumber: Callable[["Workspace", "Claim", str, Pointer], Fix | None] | None = None
+    """Gives a record with a repeated id a new one."""
     mentions: Names | None = None
     """The entities that the file refers to."""
     cites: Names | None = None

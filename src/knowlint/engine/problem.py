@@ -27,6 +27,8 @@ class Fix(NamedTuple):
     """`--fix` applies only safe fixes: those that cannot change what the author meant."""
     keeps_records: bool = False
     """The fix is one of the few that an append-only file allows."""
+    elsewhere: tuple[tuple[str, Splice], ...] = ()
+    """Edits to other files, which go with it."""
 
 
 class Problem(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from knowlint.anchors.reference import Reference
+from knowlint.anchors.reference import Form, Reference
 from knowlint.anchors.resolve import Target
 from knowlint.anchors.rewrite import repath
 from knowlint.engine.kind import Syntax
@@ -46,7 +46,7 @@ def retarget(
     written = reference.lead[len(reference.lead) - target.extra :] + reference.path
     style = before.derive(resolver).style_of(note, written, reference.form, target.path)
     new = after.derive(resolver).respell(new_note, reference, style, path)
-    if new == written.rstrip("/"):
+    if new == written.rstrip("/") or (reference.form is Form.WIKILINK and new.lower() == written.lower()):
         return []
     document = before.document(note)
     return repath(

@@ -1,13 +1,14 @@
 """A tree seen as knowledge: its files by kind, their facts, and how it differs from what came before."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from knowlint.engine.config import Config
 from knowlint.engine.document import Document
 from knowlint.engine.facts import Facts, gather
+from knowlint.engine.history import History
 from knowlint.engine.kind import Catalog, Claim, Kind, Policy, Syntax
 from knowlint.engine.layout import FileSettings, discover, plain_kind
 from knowlint.engine.memo import Memo
@@ -27,6 +28,9 @@ class Base(NamedTuple):
     """From old path to new."""
     accepted: frozenset[str] = frozenset()
     """In a merge, the changes that are taken whole from the other side, where they have been judged already."""
+    commit: str = ""
+    disowned: frozenset[str] = frozenset()
+    """Commits that a rebase has just made. What their anchors mean is to be read from the commits that they replace."""
 
 
 class Setup(NamedTuple):
@@ -39,15 +43,26 @@ class Setup(NamedTuple):
     """Files to check whether or not they are knowledge."""
     skipped: frozenset[str] = frozenset()
     """Rules that are off for this run."""
+    history: History | None = None
+    is_thorough: bool = False
+    """Fixes are wanted, so it is worth searching all of history for them."""
+    progress: Callable[[Sequence[str], str], Iterable[str]] = lambda items, label: items
 
 
 class Workspace:
-    def __init__(self, tree: Tree, setup: Setup, bases: Iterable[Base] = ()) -> None:
+    def __init__(
+        self, tree: Tree, setup: Setup, bases: Iterable[Base] = (), sources: Iterable[Base] | None = None
+    ) -> None:
         self.tree, self.setup, self.config, self.bases = tree, setup, setup.config, tuple(bases)
+        self.sources = tuple(base for base in self.bases if base.commit) if sources is None else tuple(sources)
+        """The commits that the tree's notes come from, and in which their anchors are looked up. Usually the bases."""
+        self.followed: Collection[str] | None = None
+        """The `citation`s of the files whose anchors are worth following, or None for all."""
         self.focus: Collection[str] | None = None
         """The paths that the check in progress is about, or None for all. Rules may skip the rest."""
         self.document = lru_cache(maxsize=32)(self._document)
         self._facts: dict[str, Facts] = {}
+        self._in_focus: dict[object, tuple[object, Any]] = {}
         self._derived: dict[tuple[object, ...], Any] = {}
 
     @cached_property
@@ -58,7 +73,11 @@ class Workspace:
 
     @cached_property
     def changes(self) -> list["Change"]:
-        return [Change(Workspace(base.tree, self.setup), self, base) for base in self.bases]
+        return [Change(self.at(base), self, base) for base in self.bases]
+
+    def at(self, base: Base) -> "Workspace":
+        sources = [Base(base.tree, frozenset(), commit=base.commit)] if base.commit else []
+        return Workspace(base.tree, self.setup, (), sources)
 
     def focused(self) -> list[Claim]:
         if self.focus is None:
@@ -92,13 +111,25 @@ class Workspace:
         value: T = self._derived[key]
         return value
 
+    def in_focus(self, compute: Callable[["Workspace"], T]) -> T:
+        """Like `derive`, for what depends on the focus. It is worked out again when that changes."""
+        if self._in_focus.get(compute, (self,))[0] is not self.focus:
+            self._in_focus[compute] = self.focus, compute(self)
+        value: T = self._in_focus[compute][1]
+        return value
+
+    def is_on(self, rule: str) -> bool:
+        return self.config.section("rules").get(rule) != "off" and rule not in self.setup.skipped
+
     def edited(self, edits: Collection[FileEdit]) -> "Workspace":
         """The workspace as it would be after `edits`."""
         if not edits:
             return self
         files = {edit.path: edit.after for edit in edits}
-        bases = [base._replace(changed=base.changed.union(files)) for base in self.bases]
-        return Workspace(Overlay(self.tree, files), self.setup, bases)
+        bases, sources = (
+            [base._replace(changed=base.changed.union(files)) for base in each] for each in (self.bases, self.sources)
+        )
+        return Workspace(Overlay(self.tree, files), self.setup, bases, sources)
 
     def _document(self, path: str) -> Document:
         """A file that is absent or unreadable is an empty document."""

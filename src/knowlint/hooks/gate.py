@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from knowlint.engine.baseline import affected
 from knowlint.engine.changes import generate
+from knowlint.engine.mending import mend
 from knowlint.engine.problem import Finding, Severity
 from knowlint.engine.workspace import Workspace
 from knowlint.output.console import Console, printable
@@ -13,10 +15,12 @@ _MAX_WARNINGS = 10
 
 def additions(console: Console, workspace: Workspace) -> list[FileEdit]:
     """The edits that the staged change gives cause to. Never to a file that git neither tracks nor would."""
-    edits, obstacles = generate(workspace, {path for base in workspace.bases for path in base.changed})
+    mends = mend(workspace, affected(workspace))
+    mended = workspace.edited(mends)
+    edits, obstacles = generate(mended, {path for base in mended.bases for path in base.changed})
     for obstacle in obstacles if not workspace.config.problems else ():
         console.print(f"knowlint: {printable(obstacle)}")
-    return [edit for edit in edits if edit.before is not None or not workspace.tree.is_ignored(edit.path)]
+    return mends + [edit for edit in edits if edit.before is not None or not workspace.tree.is_ignored(edit.path)]
 
 
 def judge(console: Console, workspace: Workspace, findings: Sequence[Finding]) -> bool:

@@ -4,7 +4,7 @@ import gc
 import sys
 
 from knowlint.errors import KnowlintError
-from knowlint.hooks import framework, native
+from knowlint.hooks import framework, merge, native
 from knowlint.output.console import Console, run_guarded
 from knowlint.repo.repository import Repository
 
@@ -12,6 +12,7 @@ _HOOKS = {
     "pre-commit": native.pre_commit,
     "post-merge": native.post_merge,
     "post-rewrite": native.post_rewrite,
+    "merge": merge.merge_file,
     "framework-check": framework.check_files,
     "framework-sync": framework.sync_files,
 }

@@ -1,6 +1,7 @@
 """The hooks that `knowlint init` installs."""
 
 import sys
+from collections.abc import Iterable
 
 from knowlint.engine.baseline import brought_in
 from knowlint.hooks.gate import additions, describe, judge
@@ -27,16 +28,16 @@ def post_merge(repository: Repository, console: Console, arguments: list[str]) -
 
 def post_rewrite(repository: Repository, console: Console, arguments: list[str]) -> int:
     """After an amend there is nothing to do: that ran the pre-commit hook."""
-    rewritten = sys.stdin.read().split("\n")[:-1] if arguments[:1] == ["rebase"] else []
-    return _catch_up(repository, console, rewritten[-1].split()[0]) if rewritten else 0
+    pairs = [line.split() for line in sys.stdin.read().splitlines() if line] if arguments[:1] == ["rebase"] else []
+    return _catch_up(repository, console, pairs[-1][0], [pair[1] for pair in pairs]) if pairs else 0
 
 
-def _catch_up(repository: Repository, console: Console, before: str) -> int:
+def _catch_up(repository: Repository, console: Console, before: str, rebased: Iterable[str] = ()) -> int:
     """A merge or a rebase makes commits without the pre-commit hook. Making another is left to the user."""
     commit = repository.git.commit_id(before)
-    if commit and (edits := additions(console, repository.staged(since=commit))):
+    if commit and (edits := additions(console, repository.staged_after(commit, rebased))):
         _join(repository, console, edits)
-        console.print('knowlint: these are staged. Run: git commit -m "Regenerate knowledge files"')
+        console.print('knowlint: these are staged. Run: git commit -m "Bring knowledge files up to date"')
     return 0
 
 

@@ -1,13 +1,14 @@
 """Running git. The commit path calls it directly: GitPython takes longer to load, and ignores `GIT_INDEX_FILE`."""
 
 import os
+import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
 from knowlint.errors import KnowlintError
-from knowlint.repo.disk import from_git, to_git
+from knowlint.repo.disk import from_git, from_os, to_git
 from knowlint.tree.view import MAX_FILE_BYTES, OversizedError, UnreadableError
 
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
@@ -29,7 +30,9 @@ class Git:
         output, errors = process.communicate(stdin)
         if process.returncode:
             reason = from_git(errors).strip() or f"exit code {process.returncode}"
-            raise GitError(f"git {arguments[0]} failed: {reason}")
+            raise GitError(
+                f"git {next(word for word in arguments if word[0] != '-' and '=' not in word)} failed: {reason}"
+            )
         return output
 
     def text(self, *arguments: str) -> str:
@@ -39,6 +42,17 @@ class Git:
         """The output of a command that ends each field with a NUL."""
         return from_git(self.run(*arguments, environment=environment)).split("\0")[:-1]
 
+    def merge_files(self, files: Sequence[str], marker_size: int = 7) -> tuple[bytes, bool]:
+        """Git's merge of the lines of a base, ours and theirs, and whether it is free of conflicts."""
+        base, ours, theirs = (from_os(os.path.abspath(file)) for file in files)
+        labels = "-L", "ours", "-L", "base", "-L", "theirs"
+        arguments = "merge-file", "--stdout", f"--marker-size={marker_size}", *labels, ours, base, theirs
+        process = self._start(arguments, {}, subprocess.PIPE)
+        output, errors = process.communicate()
+        if not 0 <= process.returncode < 128:
+            raise GitError(f"git merge-file failed: {from_git(errors).strip()}")
+        return output, not process.returncode
+
     def commit_id(self, name: str) -> str | None:
         """None if there is no such commit."""
         try:
@@ -46,25 +60,58 @@ class Git:
         except GitError:
             return None
 
-    def blob(self, object_id: str) -> bytes:
-        requests, answers = self._server("cat-file", "--batch")
+    def stream(self, separator: bytes, *arguments: str) -> Generator[bytes, None, None]:
+        """The output of a command piece by piece. The command is stopped as soon as no more is wanted."""
+        with self._start(arguments, {}, subprocess.PIPE) as process:
+            assert process.stdout
+            assert process.stderr
+            try:
+                rest = b""
+                while more := os.read(process.stdout.fileno(), 65536):
+                    *pieces, rest = (rest + more).split(separator)
+                    yield from pieces
+                if process.wait():
+                    raise GitError(f"git could not read the history: {from_git(process.stderr.read()).strip()}")
+                yield rest
+            finally:
+                process.kill()
+
+    def blob(self, name: str) -> bytes:
+        return self._object(name, b"blob")
+
+    def folder_entries(self, commit: str, folder: str) -> dict[bytes, str]:
+        """The id of each regular file right in a folder of a commit, by name. Empty if there is no such folder."""
         try:
-            requests.write(to_git(object_id.replace("\n", " ")) + b"\n")
+            data = self._object(f"{commit}:{folder}", b"tree")
+        except UnreadableError:
+            return {}
+        entries = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(commit) // 2), data, re.DOTALL)
+        return {name: object_id.hex() for mode, name, object_id in entries if mode.startswith(b"100")}
+
+    def first_parent(self, commit: str) -> str | None:
+        parent = re.match(rb"tree \w+\nparent (\w+)", self._object(commit, b"commit"))
+        return parent[1].decode() if parent else None
+
+    def _object(self, name: str, sort: bytes) -> bytes:
+        requests, answers = self._server("cat-file", "--batch")
+        header = []
+        with suppress(OSError):
+            requests.write(to_git(name.replace("\n", " ")) + b"\n")
             requests.flush()
             header = answers.readline().split()
-        except OSError:
-            header = []
-        if header[-1:] != [b"missing"] and (len(header) != 3 or header[1] != b"blob"):
-            self._stop("cat-file")
-        if len(header) != 3 or header[1] != b"blob":
+        if header[-1:] == [b"missing"]:
             raise UnreadableError("git does not have its content")
-        if (size := int(header[2])) > MAX_FILE_BYTES:
-            self._stop("cat-file")
-            raise OversizedError(size)
-        data = answers.read(size + 1)
-        if len(data) <= size:
-            raise GitError(f"git cat-file stopped in the middle of {object_id}")
-        return data[:size]
+        if len(header) != 3 or header[1] != sort or int(header[2]) > MAX_FILE_BYTES:
+            self._stop("cat-file")  # Quicker than reading what is not wanted.
+            raise (
+                OversizedError(int(header[2]))
+                if header[1:2] == [sort]
+                else UnreadableError("git does not have its content")
+            )
+        data = answers.read(int(header[2]) + 1)
+        if len(data) <= int(header[2]):
+            raise GitError(f"git cat-file stopped in the middle of {name}")
+        return data[:-1]
 
     def is_ignored(self, path: str) -> bool:
         if path not in self._ignored:

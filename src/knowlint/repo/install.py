@@ -2,7 +2,9 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ import git
 
 from knowlint.bundled import read_bundled
 from knowlint.errors import RefusedError
+from knowlint.repo.attributes import DRIVER, remove_attributes, write_attributes
 from knowlint.repo.repository import Repository
 
 HOOKS = ("pre-commit", "post-merge", "post-rewrite")
@@ -35,7 +38,7 @@ class Manager(NamedTuple):
 
 class Hooks:
     def __init__(self, repository: Repository) -> None:
-        self._root = Path(repository.root)
+        self._repository, self._root = repository, Path(repository.root)
         self._common = Path(repository.location.common_folder)
         self.folder = Path(
             os.fsdecode(repository.git.run("rev-parse", "--path-format=absolute", "--git-path", "hooks")[:-1])
@@ -76,8 +79,14 @@ class Hooks:
                     read_bundled("hooks/git-hook").replace("@HOOK@", name), "utf-8", newline="\n"
                 )
                 self._slot(name).chmod(0o755)
-            self._remember_python(sys.executable)
         return [name for name in HOOKS if name in displaced or os.path.lexists(self._chained(name))]
+
+    def install_drivers(self) -> list[str]:
+        """Returns the patterns that keep a merge attribute of the user's own."""
+        self._configure("knowlint", {"python": sys.executable})
+        script = " ".join(line.strip() for line in read_bundled("hooks/merge-driver").splitlines() if line[:1] != "#")
+        self._configure(f"merge.{DRIVER}", {"name": "knowlint: by record and by field", "driver": script})
+        return write_attributes(self._repository)
 
     def uninstall(self, *, dry_run: bool = False) -> list[str]:
         """Returns the names of the hooks that were ours."""
@@ -87,7 +96,9 @@ class Hooks:
                 path.unlink()
                 if os.path.lexists(self._chained(name)):
                     self._chained(name).rename(path)
-            self._remember_python(None)
+            self._configure("knowlint", {})
+            self._configure(f"merge.{DRIVER}", {})
+            remove_attributes(self._common)
         return list(ours)
 
     def _slots(self, name: str) -> tuple[Path, Path]:
@@ -101,10 +112,13 @@ class Hooks:
     def _chained(self, name: str) -> Path:
         return self.folder / f"{name}{CHAINED}"
 
-    def _remember_python(self, python: str | None) -> None:
-        # In the clone's configuration rather than in the script, which may be in a folder that is committed or shared.
-        arguments = ("--remove-section", "knowlint") if python is None else ("knowlint.python", python)
-        git.Git(self._root).config("--file", self._common / "config", *arguments, with_exceptions=python is not None)
+    def _configure(self, section: str, values: Mapping[str, str]) -> None:
+        """In the clone's configuration, not in a script, which may be in a folder that is committed or shared."""
+        config = partial(git.Git(self._root).config, "--file", self._common / "config")
+        for key, value in values.items():
+            config(f"{section}.{key}", value)
+        if not values:
+            config("--remove-section", section, with_exceptions=False)
 
 
 def _text(path: Path) -> str:

@@ -1,6 +1,7 @@
 """A repository, opened for one command: the workspaces that it offers, and its writer."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
@@ -14,6 +15,7 @@ from knowlint.repo.cache import DiskMemo
 from knowlint.repo.disk import from_os
 from knowlint.repo.git import Git, GitError
 from knowlint.repo.git_tree import Difference, EarlierTree, GitTree, commit_entries, difference, staged_entries
+from knowlint.repo.history import GitHistory
 from knowlint.repo.location import locate
 from knowlint.repo.writer import Writer
 from knowlint.text.suggest import did_you_mean
@@ -63,47 +65,71 @@ class Repository:
         self.writer.finish_interrupted()
         named, homes = tuple(named), [home for format_ in CATALOG.formats for home in format_.homes]
         tree = WorkTree(self.root, self._git if self.has_git else None, homes, named)
-        bases = []
-        if since is not None or (history and self.has_git):
-            commit = self.head if since is None else self._merge_base(since)
-            changes = difference(self.git, commit) if commit else Difference(dict.fromkeys(tree.tracked), {})
-            bases = [self._base(tree, changes._replace(before=dict.fromkeys(tree.untracked) | changes.before))]
-        return self.workspace(tree, bases, named)
+        if since is None and not (history and self.has_git):
+            return self.workspace(tree, named=named)
 
-    def staged(self, named: Iterable[str] = (), since: str | None = None) -> Workspace:
-        """The index, with the parents of the coming commit as its bases, or else `since` itself."""
+        def base(commit: str | None) -> Base:
+            changes = difference(self.git, commit) if commit else Difference(dict.fromkeys(tree.tracked), {})
+            return self._base(tree, commit, changes._replace(before=dict.fromkeys(tree.untracked) | changes.before))
+
+        bases = [base(self.head if since is None else self._merge_base(since))]
+        sources = [each for each in bases if each.commit == self.head] or [base(self.head)]
+        return self.workspace(tree, bases, named, [*sources, *map(base, self._incoming())] if self.head else [])
+
+    def staged(self, named: Iterable[str] = ()) -> Workspace:
+        """The index, with the parents of the coming commit as its bases."""
         tree = GitTree(self.git, staged_entries(self.git), self.memo)
-        parents = [since] if since else self._parents()
-        bases = [self._base(tree, difference(self.git, "--cached", parent)) for parent in parents]
+        if not self.head:
+            return self.workspace(tree, [Base(EmptyTree(), frozenset(tree.entries))], tuple(named))
+        sources = [self._staged_base(tree, commit) for commit in (self.head, *self._incoming())]
+        bases = sources[: 1 + len(self._named_in("MERGE_HEAD"))]
         if len(bases) == 2:
-            bases = [self._with_accepted(bases, parents, side) for side in (0, 1)]
-        return self.workspace(tree, bases or [Base(EmptyTree(), frozenset(tree.entries))], tuple(named))
+            bases = [self._with_accepted(*bases), self._with_accepted(*reversed(bases))]
+        return self.workspace(tree, bases, tuple(named), sources)
+
+    def staged_after(self, before: str, rebased: Iterable[str] = ()) -> Workspace:
+        """The index after a merge or a rebase, with the commit from `before` it as its base."""
+        tree = GitTree(self.git, staged_entries(self.git), self.memo)
+        base, head = self._staged_base(tree, before), self._staged_base(tree, self.head or before)
+        disowned = frozenset(rebased)
+        others = [base] if disowned else [self._staged_base(tree, commit) for commit in self._incoming()]
+        return self.workspace(tree, [base], (), [head._replace(disowned=disowned), *others])
 
     def at(self, commit: str) -> GitTree:
         return GitTree(self.git, commit_entries(self.git, commit), self.memo)
 
-    def workspace(self, tree: Tree, bases: Iterable[Base] = (), named: tuple[str, ...] = ()) -> Workspace:
-        setup = Setup(load_config(tree, CATALOG, self.memo), CATALOG, self.memo, named, _skipped_rules())
-        return Workspace(tree, setup, bases)
+    def workspace(
+        self, tree: Tree, bases: Iterable[Base] = (), named: tuple[str, ...] = (), sources: Iterable[Base] | None = None
+    ) -> Workspace:
+        config = load_config(tree, CATALOG, self.memo)
+        history = GitHistory(self._git, self.location.common_folder) if self.has_git else None
+        return Workspace(tree, Setup(config, CATALOG, self.memo, named, _skipped_rules(), history), bases, sources)
 
-    def _base(self, tree: Tree, changes: Difference) -> Base:
-        return Base(EarlierTree(tree, changes, self.git, self.memo), frozenset(changes.before), changes.renames)
+    def _staged_base(self, tree: Tree, commit: str) -> Base:
+        return self._base(tree, commit, difference(self.git, "--cached", commit))
 
-    def _parents(self) -> list[str]:
-        if not self.head:
-            return []
+    def _base(self, tree: Tree, commit: str | None, changes: Difference) -> Base:
+        earlier = EarlierTree(tree, changes, self.git, self.memo)
+        return Base(earlier, frozenset(changes.before), changes.renames, commit=commit or "")
+
+    def _incoming(self) -> list[str]:
+        """The commits that are being merged, squashed or picked."""
+        picked = self._named_in("SQUASH_MSG")[:1] + self._named_in("CHERRY_PICK_HEAD")
+        return self._named_in("MERGE_HEAD") or [commit for commit in picked if self.git.commit_id(commit)]
+
+    def _named_in(self, name: str) -> list[str]:
         try:
-            with open(os.path.join(self.location.git_folder, "MERGE_HEAD"), encoding="ascii") as file:
-                return [self.head, *file.read().split()]
+            with open(os.path.join(self.location.git_folder, name), encoding="ascii", errors="replace") as file:
+                return re.findall(r"^(?:commit )?([0-9a-f]{40,64})$", file.read(), re.MULTILINE)
         except FileNotFoundError:
-            return [self.head]
+            return []
 
-    def _with_accepted(self, bases: list[Base], parents: list[str], side: int) -> Base:
+    def _with_accepted(self, side: Base, other: Base) -> Base:
         try:
-            ours = difference(self.git, self.git.text("merge-base", *parents), parents[side]).before
+            own = difference(self.git, self.git.text("merge-base", side.commit, other.commit), side.commit).before
         except GitError:
-            return bases[side]
-        return bases[side]._replace(accepted=bases[side].changed - bases[1 - side].changed - ours.keys())
+            return side
+        return side._replace(accepted=side.changed - other.changed - own.keys())
 
     def _merge_base(self, since: str) -> str:
         commit = self.git.commit_id(since)

@@ -93,11 +93,11 @@ def _merge(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as folder:
-        names = [os.path.join(folder, name) for name in ("ours", "base", "theirs")]
-        for name, data in zip(names, (ours, base, theirs), strict=True):
+        names = [os.path.join(folder, name) for name in ("base", "ours", "theirs")]
+        for name, data in zip(names, (base, ours, theirs), strict=True):
             with open(name, "wb") as file:
                 file.write(data)
-        try:
-            return git.run("merge-file", "--stdout", *names)
-        except GitError:
-            return None
+        with suppress(GitError):  # As for binary content.
+            merged, is_clean = git.merge_files(names)
+            return merged if is_clean else None
+    return None

@@ -1,6 +1,7 @@
 """Committed records never change or vanish."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -71,9 +72,13 @@ def _lost(change: Change, old: Claim) -> list[int]:
     now = {_canonical(record): record for record in _successors(change, old)}
     added = [now[text] for text in now.keys() - was]
     added_ids = {get_text(record, "id") for record in added}
-    added_bodies = {_canonical(_without_id(record)) for record in added}
     siblings = change.old.of_kind(old.kind, group=old.group)
     uses = Counter(name for claim in siblings for name in change.old.facts(claim.path).ids)
+    repeated = {name for name, count in uses.items() if count > 1}
+    added_bodies = {_canonical(_without_id(record)) for record in added}
+    renumbered = (
+        {_blanked(_canonical(record), repeated | (added_ids - uses.keys())) for record in added} if repeated else ()
+    )
     faulty = {
         before.source.position(problem.place.start)[0]
         for rule, problem in change.old.facts(old.path).problems
@@ -85,7 +90,7 @@ def _lost(change: Change, old: Claim) -> list[int]:
         name, is_readdressed = get_text(record, "id"), _canonical(_without_id(record)) in added_bodies
         if before.source.position(before.at(index).start)[0] in faulty:
             return name in added_ids or is_readdressed or not name
-        return is_readdressed and uses[name] > 1
+        return _blanked(was[index], repeated) in renumbered
 
     return [index for index, text in enumerate(was) if text not in now and not is_allowed(index)]
 
@@ -100,6 +105,11 @@ def _successors(change: Change, old: Claim) -> Iterator[Any]:
 
 def _canonical(record: Any) -> str:
     return mask(json.dumps(record, sort_keys=True, ensure_ascii=False))
+
+
+def _blanked(text: str, ids: set[str]) -> str:
+    """A record without these ids: its own, and its references to them."""
+    return re.sub(r"\w+?_[0-9A-Z_]*[0-9A-Z]", lambda match: "" if match[0] in ids else match[0], text)
 
 
 def _without_id(record: Any) -> Any:

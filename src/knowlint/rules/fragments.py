@@ -9,6 +9,7 @@ from knowlint.engine.rule import rule
 from knowlint.engine.targets import focused_targets, headings_of, line_count
 from knowlint.engine.workspace import Workspace
 from knowlint.rules.certainty import is_firm, place_of
+from knowlint.rules.drift import mended
 from knowlint.text.source import nfc
 from knowlint.text.suggest import did_you_mean
 from knowlint.tree.paths import name_of
@@ -34,7 +35,8 @@ def line_out_of_range(workspace: Workspace) -> Iterator[Problem]:
                 place = (
                     place_of(note, reference) if lines is reference.ranges[0] else Place(note, lines.start, lines.end)
                 )
-                yield Problem(place, f"{written} {fault}", hint, severity=None if is_error else Severity.WARNING)
+                problem = Problem(place, f"{written} {fault}", hint, severity=None if is_error else Severity.WARNING)
+                yield from mended(workspace, note, reference, problem)
 
 
 @rule("missing-heading", Severity.WARNING)

@@ -20,6 +20,8 @@ def duplicate_id(workspace: Workspace) -> Iterator[Problem]:
     """Two records have the same id, or two entities of an MCP memory file the same name.
 
     Whatever refers to it could mean either. Give the later record an id of its own; an append-only log allows that.
+    Two clones can pick the same id for an event or a pattern. `--fix` then renumbers the later one, together with the
+    references that were committed with it.
     """
     for (namespace, _), claims in workspace.derive(_definers).items():
         ids = [name for claim in claims for name in workspace.facts(claim.path).ids]
@@ -34,7 +36,8 @@ def duplicate_id(workspace: Workspace) -> Iterator[Problem]:
             for name, pointer in claim.kind.defines(document):
                 if name in first:
                     hint = f"the first is at {first[name]}; give this one its own"
-                    yield Problem(document.at(*pointer), f"a second {namespace} is called {name}", hint)
+                    fix = claim.kind.renumber(workspace, claim, name, pointer) if claim.kind.renumber else None
+                    yield Problem(document.at(*pointer), f"a second {namespace} is called {name}", hint, fix)
                 elif name in repeated:
                     first[name] = f"{claim.path}:{document.source.position(document.at(*pointer).start)[0]}"
 

@@ -10,6 +10,7 @@ from knowlint.engine.rule import Stage, rule
 from knowlint.engine.targets import focused_targets
 from knowlint.engine.workspace import Workspace
 from knowlint.rules.certainty import place_of, severity_if_missing
+from knowlint.rules.drift import mended
 from knowlint.text.source import Splice, nfc
 from knowlint.text.suggest import closest
 from knowlint.tree.paths import folder_of, join, name_of, relative
@@ -34,7 +35,8 @@ def missing_target(workspace: Workspace) -> Iterator[Problem]:
             hint = _likely_file(workspace, note, reference) or "correct the path, or remove the reference"
             if root := _former_root(workspace, reference):
                 hint, severity = f'it exists without {root}; add "{root}" = "" to [aliases]', Severity.WARNING
-            yield Problem(place_of(note, reference), f"no file {reference.path}", hint, severity=severity)
+            problem = Problem(place_of(note, reference), f"no file {reference.path}", hint, severity=severity)
+            yield from mended(workspace, note, reference, problem)
 
 
 @missing_target.also(Stage.WORKSPACE)
@@ -43,7 +45,8 @@ def _dead_link_with_namesakes(workspace: Workspace) -> Iterator[Problem]:
         if target.match is Match.AMBIGUOUS and reference.form is Form.LINK:
             hint = f"several files have that name, such as {relative(target.path, folder_of(note))}"
             severity = severity_if_missing(workspace, note, reference) or Severity.WARNING
-            yield Problem(place_of(note, reference), f"no file {reference.path}", hint, severity=severity)
+            problem = Problem(place_of(note, reference), f"no file {reference.path}", hint, severity=severity)
+            yield from mended(workspace, note, reference, problem)
 
 
 @rule("ambiguous-target", Severity.WARNING)

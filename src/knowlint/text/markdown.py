@@ -110,5 +110,7 @@ def _character_offsets(text: str, byte_offsets: set[int]) -> dict[int, int]:
 
 
 def _opening_parenthesis(text: str, start: int, end: int) -> int:
-    """The `(` after a link's text. The text may hold an image, and so a `](` of its own, but never last."""
-    return text.rindex("](", start, end) + 1
+    """The `(` after a link's text. Both the text, with an image in it, and the title may hold a `](` of their own."""
+    title = re.compile(r"""\s(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)$""").search(text, start, end)
+    at = text.rfind("](", start, title.start() if title else end)
+    return (at if at >= 0 else text.rindex("](", start, end)) + 1

@@ -65,7 +65,7 @@ MCP_MEMORY = Kind(
 
 KINDS = (CLAUDE_MD, AGENTS_MD, GEMINI_MD, SKILL, MEMORY_INDEX, MEMORY_NOTE, SUBAGENT, NOTE, MCP_MEMORY)
 
-_NAMED = {
+NAMED = {
     "CLAUDE.md": CLAUDE_MD,
     "CLAUDE.local.md": CLAUDE_MD,
     "AGENTS.md": AGENTS_MD,
@@ -75,7 +75,7 @@ _NAMED = {
     ".clinerules": NOTE,
     ".github/copilot-instructions.md": NOTE,
 }
-_NOTE_FOLDERS = (
+NOTE_FOLDERS = (
     ".claude/agents",
     ".claude/commands",
     ".claude/rules",
@@ -87,19 +87,19 @@ _NOTE_FOLDERS = (
     "memory-bank",
 )
 
-HOMES = (*_NAMED, ".claude", ".cursor", ".qoder", ".serena", "memory-bank", "memory.json", "memory.jsonl")
+HOMES = (*NAMED, ".claude", ".cursor", ".qoder", ".serena", "memory-bank", "memory.json", "memory.jsonl")
 
 
 def claim(tree: Tree, config: Config) -> Iterator[Claim]:
     paths = tree.paths
-    named = {name: paths.named(name) for name in _NAMED}
-    for name, kind in _NAMED.items():
+    named = {name: paths.named(name) for name in NAMED}
+    for name, kind in NAMED.items():
         yield from (Claim(path, kind) for path in named[name])
     for folder in paths.folders_named(".claude/agents"):
         yield from (Claim(path, SUBAGENT) for path in _notes_in(paths, folder) if not _is_guide(path))
     for folder in map(folder_of, named["MEMORY.md"]):
         yield from (Claim(path, MEMORY_NOTE, folder) for path in _notes_in(paths, folder) if not _is_guide(path))
-    folders = [folder for name in _NOTE_FOLDERS for folder in paths.folders_named(name)]
+    folders = [folder for name in NOTE_FOLDERS for folder in paths.folders_named(name)]
     for folder in folders + [folder_of(path) for path in named["SKILL.md"]]:
         yield from (Claim(path, NOTE) for path in paths.under(folder) if path.endswith((".md", ".mdc")))
     for path in tree.sniff(paths.ending("memory.json", "memory.jsonl"), mcp_memory.SIGNATURE):

@@ -8,10 +8,12 @@ from knowlint.engine.config import Config
 from knowlint.engine.document import Document
 from knowlint.engine.kind import KB, Claim, Gauge, Kind, Policy, Syntax
 from knowlint.engine.measure import measure_text
+from knowlint.engine.problem import Fix
+from knowlint.engine.workspace import Workspace
 from knowlint.formats.knowledge_layer import entities, events, registries
 from knowlint.formats.knowledge_layer.selection import HOME, SYNC_FILE
 from knowlint.text.measure import count_tokens
-from knowlint.text.values import get_list, get_text
+from knowlint.text.values import Pointer, get_list, get_text
 from knowlint.tree.paths import join, leaves_root
 from knowlint.tree.view import Tree
 
@@ -25,6 +27,12 @@ def _measure_snapshot(document: Document) -> Iterator[Gauge]:
     for index, entity in enumerate(get_list(document.value, "key_entities")):
         if (used := count_tokens(json.dumps(entity, ensure_ascii=False))) > limit:
             yield Gauge("tokens", used, limit, document.at("key_entities", index), get_text(entity, "name"))
+
+
+def _renumber(workspace: Workspace, claim: Claim, name: str, pointer: Pointer) -> Fix | None:
+    from knowlint.formats.knowledge_layer.renumber import renumber
+
+    return renumber(workspace, claim, name, pointer)
 
 
 STATE = Kind(
@@ -66,6 +74,7 @@ PATTERNS = Kind(
     measure=registries.measure_list("patterns"),
     read=registries.read_list("patterns"),
     namespace="pattern",
+    renumber=_renumber,
     defines=registries.names_in("patterns", "id"),
     mentions=registries.names_in("patterns", "entities"),
 )
@@ -80,6 +89,7 @@ EVENTS = Kind(
     read=events.read,
     accounts_for=events.accounts_for,
     namespace="event",
+    renumber=_renumber,
     defines=events.defines,
     mentions=events.mentions,
     adapt_schema=events.adapt_schema,

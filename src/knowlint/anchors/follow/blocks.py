@@ -1,0 +1,80 @@
+"""A range that was one whole definition, or one section of a note."""
+
+from collections.abc import Mapping
+
+from knowlint.anchors.follow.diff import Diff
+from knowlint.anchors.follow.likeness import likeness
+from knowlint.anchors.follow.text import Range, Text
+
+_IN_ANOTHER_PLACE = 0.6
+
+
+def same_block(diff: Diff, lines: Range, files: Mapping[str, Diff]) -> list[tuple[str, Range]]:
+    """Each block with the same header, under the same definitions, that fits equally well."""
+    old = diff.old
+    header = _header_of(old, lines)
+    if header is None:
+        return []
+    name, scope = old.name(header), old.scope(header)
+    twins = [at for at in old.named(name) if old.scope(at) == scope]
+    scored = []
+    for path, other in files.items():
+        for at in other.new.named(name):
+            if other.new.scope(at) == scope and (other is diff or not other.old.has_scope((*scope, name))):
+                found = _block(old, lines, header, other.new, at)
+                score = likeness(old.text(lines), other.new.text(found))
+                scored.append((score, other is diff, path, found))
+    scored = sorted([each for each in scored if each[1]] or [each for each in scored if each[0] >= _IN_ANOTHER_PLACE])
+    if len(twins) > 1 or len(scored) > 1:
+        return _best_of_namesakes(diff, header, twins, scored, files)
+    return [(path, found) for _, _, path, found in scored]
+
+
+def with_its_growth(diff: Diff, lines: Range, found: Range) -> Range:
+    """An unchanged range that was a whole function is still the whole function if lines were added at its end."""
+    header = _header_of(diff.old, lines)
+    if header is None or header not in diff.forward or not diff.old.is_definition(header):
+        return found
+    return Range(found.first, max(found.last, diff.new.block_end(diff.forward[header])))
+
+
+def inside_its_block(diff: Diff, lines: Range, files: Mapping[str, Diff]) -> tuple[str, Diff] | None:
+    """A diff of only the definition around the range, which sees through a move of that definition."""
+    old = diff.old
+    header = next((at for at in old.enclosing(lines.first) if old.block_end(at) >= lines.last), None)
+    if header is None:
+        return None
+    block = Range(header, old.block_end(header))
+    places = same_block(diff, block, files)
+    return (places[0][0], Diff(old, files[places[0][0]].new, (block, places[0][1]))) if len(places) == 1 else None
+
+
+def _header_of(text: Text, lines: Range) -> int | None:
+    for at in range(lines.first, min(lines.last, lines.first + 60) + 1):
+        if text.name(at) and text.opens(at) and text.block_end(at) == lines.last:
+            return at if text.preamble_start(at, with_comments=True) <= lines.first else None
+    return None
+
+
+def _block(old: Text, lines: Range, header: int, new: Text, new_header: int) -> Range:
+    """The new block, with its decorators and comments if the old range had its own."""
+    if lines.first == header and old.preamble_start(header, with_comments=False) < header:
+        return Range(new_header, new.block_end(new_header))
+    with_comments = lines.first < old.preamble_start(header, with_comments=False)
+    return Range(new.preamble_start(new_header, with_comments=with_comments), new.block_end(new_header))
+
+
+def _best_of_namesakes(
+    diff: Diff, header: int, twins: list[int], scored: list[tuple[float, bool, str, Range]], files: Mapping[str, Diff]
+) -> list[tuple[str, Range]]:
+    """Among overloads, or a getter and its setter, each must be the other's best match by a clear margin."""
+    if not scored:
+        return []
+    score, _, path, found = scored[-1]
+    text = files[path].new.lines[found.first : found.last + 1]
+    old = diff.old
+    rivals = [each[0] for each in scored[:-1]]
+    rivals += [likeness(old.lines[at : old.block_end(at) + 1], text) for at in twins if at != header]
+    if score >= 0.5 and score - max(rivals) >= 0.1:
+        return [(path, found)]
+    return [(path, found) for _, _, path, found in scored] if len(scored) > 1 else []

@@ -1,0 +1,51 @@
+"""The interface through which the engine asks about commits."""
+
+from collections.abc import Collection, Generator, Mapping
+from typing import NamedTuple, Protocol
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    touched: frozenset[str]
+    """Of the paths that were asked about, those in which it differs from its first parent."""
+
+
+class Changes(NamedTuple):
+    paths: Collection[str]
+    renames: Mapping[str, str]
+
+
+class History(Protocol):
+    """A failure of git raises. Content that a clone does not have is None."""
+
+    @property
+    def cut_at(self) -> frozenset[str]:
+        """The commits at which a shallow clone's history ends."""
+
+    def file_id(self, commit: str, path: str) -> str | None:
+        """The id of a file's content. None if the commit has no such file."""
+
+    def read(self, file_id: str) -> bytes | None: ...
+
+    def paths_ending(self, commit: str, name: str) -> list[str]: ...
+
+    def first_parents(self, commit: str, paths: Collection[str]) -> Generator[Commit, None, None]:
+        """Every commit from this one back, along first parents. It reads no further than is asked."""
+
+    def parent(self, commit: str) -> str | None:
+        """The first one."""
+
+    def versions(self, old: str, new: str, path: str) -> list[str]:
+        """The commits that changed a file on the way from `old` to `new`, oldest first."""
+
+    def changes(self, old: str, new: str) -> Changes: ...
+
+    def renames(self, commit: str) -> list[tuple[str, str]]:
+        """Every rename up to a commit, oldest first."""
+
+    def mentioning(self, tips: Collection[str], text: str, paths: Collection[str]) -> list[str]:
+        """The commits that add or remove a line with `text` in one of the files, each after its ancestors."""
+
+    def commit_with(self, path: str, file_id: str) -> str | None:
+        """A commit, on any branch, that gave a file this content."""

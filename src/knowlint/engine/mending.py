@@ -1,0 +1,175 @@
+"""The edits that bring references back to what they mean."""
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+from knowlint.anchors.reference import Form, Reference
+from knowlint.anchors.resolve import Match, Style, Target
+from knowlint.engine.facts import citation
+from knowlint.engine.kind import Policy, Syntax
+from knowlint.engine.problem import Fix
+from knowlint.engine.targets import resolver, targets
+from knowlint.engine.workspace import Change, Workspace
+from knowlint.text.source import Splice
+from knowlint.tree.view import FileEdit
+
+if TYPE_CHECKING:
+    from knowlint.engine.drift import Landing
+
+
+def followed_anchors(workspace: Workspace) -> dict[tuple[str, int], tuple[Reference, Target, "Landing"]]:
+    """Each anchor in focus that history has something to say about, by its note and offset."""
+    wanted = {
+        note: found for claim in workspace.focused() if (found := _worth_following(workspace, note := claim.path))
+    }
+    if not wanted:
+        return {}
+    from knowlint.engine import drift
+
+    drift.prepare(workspace, wanted)
+    resolve = workspace.derive(resolver).resolve
+    return {
+        (note, reference.start): (reference, resolve(note, reference), landing)
+        for note in workspace.setup.progress(list(wanted), "Following the anchors of note")
+        for reference in wanted[note]
+        if (landing := drift.landing(workspace, note, reference)).style
+    }
+
+
+def _worth_following(workspace: Workspace, note: str) -> list[Reference]:
+    names, facts = workspace.followed, workspace.facts(note)
+    if not workspace.sources or (names is not None and facts.cited.isdisjoint(names)):
+        return []
+    anchors = (each for each in facts.references if each.ranges and not each.quoted)
+    return [each for each in anchors if names is None or citation(each.path or note) in names]
+
+
+def anchor_fix(workspace: Workspace, note: str, reference: Reference, target: Target, landing: "Landing") -> Fix | None:
+    """None if the anchor is right as it is written."""
+    from knowlint.anchors.rewrite import renumber
+
+    if not landing.path:
+        return None
+    splices = renumber(workspace.document(note).text, reference, landing.ranges)
+    is_short = bool(landing.style and landing.style.components)
+    if target.path != landing.path or not (target.match is Match.EXACT or (target.match is Match.SUFFIX and is_short)):
+        style = landing.style or Style()
+        splices += _repath(
+            workspace, note, reference, target.extra if target.found else style.extra, style, landing.path
+        )
+    # path:10 in running text often records the past, as a pasted error does.
+    is_safe = reference.form is not Form.COMPILER and not landing.doubt
+    return Fix(f"Point at {describe(landing)}", tuple(splices), is_safe) if splices else None
+
+
+def link_fix(workspace: Workspace, note: str, reference: Reference) -> Fix | None:
+    """For a reference with no lines, whose file or whose own note has been renamed."""
+    if reference.ranges or reference.quoted or not reference.path:
+        return None
+    fixes = (_after_rename(change, note, reference) for change in workspace.changes if change.base.renames)
+    return next(filter(None, fixes), None) or (
+        _after_old_rename(workspace, note, reference) if workspace.setup.is_thorough else None
+    )
+
+
+def _after_rename(change: Change, note: str, reference: Reference) -> Fix | None:
+    from knowlint.engine.relink import moved_to
+
+    old_note = next((old for old, new in change.base.renames.items() if new == note), note)
+    if old_note not in change.old.tree.paths or all(
+        each.path != reference.path for each in change.old.facts(old_note).references
+    ):
+        return None
+    old = change.old.derive(resolver)
+    target = old.resolve(old_note, reference)
+    if not target.found:
+        return None
+    path = moved_to(change.old, change.new, target.path, change.base.renames)
+    if (path, old_note) == (target.path, note) or change.new.tree.paths.spelled(path) is None:
+        return None
+    written = reference.lead[len(reference.lead) - target.extra :] + reference.path
+    splices = _repath(
+        change.new, note, reference, target.extra, old.style_of(old_note, written, reference.form, target.path), path
+    )
+    return Fix(f"Point at {path}", tuple(splices)) if splices else None
+
+
+def _after_old_rename(workspace: Workspace, note: str, reference: Reference) -> Fix | None:
+    resolve = workspace.derive(resolver)
+    renames = workspace.derive(_all_renames)
+    for place in resolve.candidates(note.rpartition("/")[0], reference.path):
+        if renames.get(place) in workspace.tree.paths:
+            style = resolve.style_of(note, reference.path, reference.form, place)
+            splices = _repath(workspace, note, reference, 0, style, renames[place])
+            return Fix(f"Point at {renames[place]}", tuple(splices)) if splices else None
+    return None
+
+
+def _all_renames(workspace: Workspace) -> dict[str, str]:
+    """From each former path to the last one. A path that two files have had in turn says nothing."""
+    history = workspace.setup.history
+    if not history or not workspace.sources:
+        return {}
+    commit = workspace.sources[0].commit
+    former: dict[str, list[str]] = {}
+    for old, new in workspace.setup.memo.remember(
+        "renames", f"{commit} {sorted(history.cut_at)}", lambda: history.renames(commit)
+    ):
+        former[new] = [*former.pop(old, []), old]
+    owners: dict[str, set[str]] = {}
+    for new, olds in former.items():
+        for old in olds:
+            owners.setdefault(old, set()).add(new)
+    return {old: news.pop() for old, news in owners.items() if len(news) == 1}
+
+
+def _repath(workspace: Workspace, note: str, reference: Reference, extra: int, style: Style, path: str) -> list[Splice]:
+    from knowlint.anchors.rewrite import repath
+
+    new = workspace.derive(resolver).respell(note, reference, style, path)
+    if new == (reference.lead[len(reference.lead) - extra :] + reference.path).rstrip("/"):
+        return []
+    document = workspace.document(note)
+    return repath(document.text, reference, extra, new, in_json=document.kind.syntax in (Syntax.JSON, Syntax.JSONL))
+
+
+def describe(landing: "Landing") -> str:
+    ranges = (f"#L{first}" + ("" if last == first else f"-{last or ''}") for first, last in landing.ranges)
+    return landing.path + ", ".join(ranges)
+
+
+def mend(workspace: Workspace, focus: Collection[str] | None) -> list[FileEdit]:
+    """What joins a commit: the safe fixes of the references into the files that it touches."""
+    if (
+        workspace.config.settings.get("follow") == "report"
+        or workspace.config.problems
+        or not workspace.is_on("drifted-anchor")
+    ):
+        return []
+    workspace.focus = focus
+    splices: dict[str, list[Splice]] = {}
+    for note, fix in (*_anchor_fixes(workspace), *_link_fixes(workspace)):
+        if fix and fix.safe and workspace.policy(note) is Policy.EDITABLE and workspace.facts(note).is_readable:
+            splices.setdefault(note, []).extend(fix.splices)
+    documents = (
+        (workspace.document(note), found) for note, found in splices.items() if not workspace.kind(note).is_transcript
+    )
+    return [FileEdit(document.path, document.bytes, document.source.spliced(found)) for document, found in documents]
+
+
+def _anchor_fixes(workspace: Workspace) -> Iterator[tuple[str, Fix | None]]:
+    changed = {path for base in workspace.bases for path in base.changed}
+    moved = {new for base in workspace.bases for new in base.renames.values()}
+    is_plain = len(workspace.sources) == 1 and workspace.sources[0].commit == workspace.bases[0].commit
+    for (note, _), (reference, target, landing) in workspace.in_focus(followed_anchors).items():
+        # After a merge, a note from one side may cite a file that only the other has changed.
+        if not changed.isdisjoint((landing.path, target.path)) or note in (moved if is_plain else changed):
+            yield note, anchor_fix(workspace, note, reference, target, landing)
+
+
+def _link_fixes(workspace: Workspace) -> Iterator[tuple[str, Fix | None]]:
+    moved = {new for base in workspace.bases for new in base.renames.values()}
+    for claim in workspace.focused() if moved else ():
+        for reference, target in workspace.derive(targets, claim.path):
+            if target.match is not Match.EXACT or claim.path in moved:
+                yield claim.path, link_fix(workspace, claim.path, reference)

@@ -1,0 +1,20 @@
+"""The merge driver: `knowlint hook merge BASE OURS THEIRS MARKER_SIZE PATH`. The result replaces OURS."""
+
+from knowlint.errors import KnowlintError
+from knowlint.output.console import Console
+from knowlint.repo.disk import from_os
+from knowlint.repo.repository import Repository
+
+CONFLICT = 10
+"""Any other failure makes the driver's script fall back on git's own merge, so OURS must then be as it was."""
+
+
+def merge_file(repository: Repository, console: Console, arguments: list[str]) -> int:
+    from knowlint.repo.merging import merge_versions
+
+    if len(arguments) != 5 or not arguments[3].isdigit():
+        raise KnowlintError("usage: knowlint hook merge BASE OURS THEIRS MARKER_SIZE PATH")
+    data, is_clean = merge_versions(repository, arguments[:3], from_os(arguments[4]), int(arguments[3]))
+    with open(arguments[1], "wb") as file:
+        file.write(data)
+    return 0 if is_clean else CONFLICT

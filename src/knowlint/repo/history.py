@@ -1,0 +1,133 @@
+"""History, from git."""
+
+import os
+from collections.abc import Collection, Generator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+from knowlint.engine.history import Changes, Commit
+from knowlint.repo.disk import from_git, to_git
+from knowlint.repo.git import Git
+from knowlint.repo.git_tree import difference
+from knowlint.tree.paths import folder_of, name_of
+from knowlint.tree.view import UnreadableError
+
+# Whatever the user has configured, a log must be plain, and be about exactly the paths that are named.
+_LOG = (
+    "-c",
+    "log.follow=false",
+    "-c",
+    "log.showRoot=true",
+    "--literal-pathspecs",
+    "log",
+    "--no-show-signature",
+    "--no-color",
+)
+_MAX_PATHSPECS = 200
+
+
+class GitHistory:
+    def __init__(self, git: Git, common_folder: str) -> None:
+        self._git, self._common = git, common_folder
+        self._folder = lru_cache(maxsize=4096)(git.folder_entries)
+        self._changes = lru_cache(maxsize=64)(self._compare)
+        self._versions = lru_cache(maxsize=1024)(self._list_versions)
+        self._listing = lru_cache(maxsize=16)(self._list)
+        self._descendants = lru_cache(maxsize=64)(self._list_descendants)
+
+    @cached_property
+    def cut_at(self) -> frozenset[str]:
+        with suppress(FileNotFoundError), open(os.path.join(self._common, "shallow"), encoding="ascii") as file:
+            return frozenset(file.read().split())
+        return frozenset()
+
+    def read(self, file_id: str) -> bytes | None:
+        try:
+            return self._git.blob(file_id)
+        except UnreadableError:
+            return None
+
+    def paths_ending(self, commit: str, name: str) -> list[str]:
+        listing, found = self._listing(commit), []
+        at = listing.find(needle := to_git(name) + b"\0")
+        while at >= 0:
+            found.append(from_git(listing[listing.rfind(b"\0", 0, at) + 1 : at + len(needle) - 1]))
+            at = listing.find(needle, at + 1)
+        return found
+
+    def first_parents(self, commit: str, paths: Collection[str]) -> Generator[Commit, None, None]:
+        # Git tries every pathspec on every entry, so many are better said as their folders.
+        limits = set(paths) if len(paths) <= _MAX_PATHSPECS else {path.partition("/")[0] for path in paths}
+        options = (
+            "--first-parent",
+            "--sparse",
+            "--name-only",
+            "--no-renames",
+            "--no-relative",
+            "-z",
+            "--format=%x01%H %P",
+        )
+        for row in self._git.stream(b"\x01", *_LOG, *options, commit, "--", *sorted(limits)):
+            header, _, names = from_git(row).partition("\0")
+            if header:
+                name, *parents = header.split()
+                yield Commit(name, tuple(parents), frozenset(names.lstrip("\n").split("\0")))
+
+    def renames(self, commit: str) -> list[tuple[str, str]]:
+        options = (
+            "--first-parent",
+            "--reverse",
+            "--find-renames",
+            "--diff-filter=R",
+            "--name-status",
+            "--no-relative",
+            "-z",
+        )
+        fields = self._git.fields(*_LOG, *options, "--format=", commit, "--")
+        return list(zip(fields[1::3], fields[2::3], strict=True))
+
+    def mentioning(self, tips: Collection[str], text: str, paths: Collection[str]) -> list[str]:
+        options = "--full-history", "--topo-order", "--reverse", "--no-textconv", "--format=%H", f"-G{text}"
+        return self._git.text(*_LOG, *options, *tips, "--", *paths).split()
+
+    def commit_with(self, path: str, file_id: str) -> str | None:
+        options = (
+            "--all",
+            "--reflog",
+            "--format=%H",
+            "--no-patch",
+            "--diff-merges=first-parent",
+            f"--find-object={file_id}",
+        )
+        commits = [row for row in self._git.text(*_LOG, *options, "--", path).split("\n") if row.isalnum()]
+        return next((commit for commit in commits if self.file_id(commit, path) == file_id), None)
+
+    def file_id(self, commit: str, path: str) -> str | None:
+        # From the folder's listing, which even a clone that lacks the content has.
+        return self._folder(commit, folder_of(path)).get(to_git(name_of(path)))
+
+    def parent(self, commit: str) -> str | None:
+        return None if commit in self.cut_at else self._git.first_parent(commit)
+
+    def versions(self, old: str, new: str, path: str) -> list[str]:
+        return self._versions(old, new, path)
+
+    def changes(self, old: str, new: str) -> Changes:
+        return self._changes(old, new)
+
+    def _list_versions(self, old: str, new: str, path: str) -> list[str]:
+        commits = self._git.text(
+            "--literal-pathspecs", "rev-list", "--first-parent", "--reverse", f"{old}..{new}", "--", path
+        )
+        # A commit on a branch is followed from the merge on: those before it never had its lines.
+        return [commit for commit in commits.split() if commit in self._descendants(old, new)]
+
+    def _list_descendants(self, old: str, new: str) -> frozenset[str]:
+        return frozenset(self._git.text("rev-list", "--ancestry-path", f"{old}..{new}").split())
+
+    def _compare(self, old: str, new: str) -> Changes:
+        found = difference(self._git, old, new)
+        return Changes(found.before.keys(), found.renames)
+
+    def _list(self, commit: str) -> bytes:
+        return self._git.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit)
