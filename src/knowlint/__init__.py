@@ -3,6 +3,29 @@
 Only the names in `__all__` are public. Every submodule is private and may change in any release.
 """
 
+# Every hook starts by importing this package, so nothing is loaded until it is asked for, not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from knowlint.errors import KnowlintError, RefusedError
+    from knowlint.operations.context import context
+    from knowlint.operations.knowledge import Report, entity, events, prune, record
+
 __version__ = "0.1.0"
 
-__all__ = ["__version__"]
+__all__ = ["KnowlintError", "RefusedError", "Report", "__version__", "context", "entity", "events", "prune", "record"]
+
+_HOMES = {
+    "errors": ("KnowlintError", "RefusedError"),
+    "operations.context": ("context",),
+    "operations.knowledge": ("Report", "entity", "events", "prune", "record"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"knowlint.{module}"), name)
+        raise AttributeError(f"module 'knowlint' has no attribute {name!r}")

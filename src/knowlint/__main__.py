@@ -4,15 +4,37 @@ import sys
 
 
 def main() -> None:
-    # A commit should not wait for click to load, so the hooks are dispatched ahead of it.
-    if sys.argv[1:2] == ["hook"]:
+    # A commit and the start of a conversation should not wait for click to load, so they are dispatched ahead of it.
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"]:
         from knowlint.hooks.main import main as run_hook
 
-        sys.exit(run_hook(sys.argv[2:]))
+        sys.exit(run_hook(arguments[1:]))
+    if arguments[:1] == ["context"] and (options := _plain_context_options(arguments[1:])):
+        sys.exit(_print_context(*options))
 
     from knowlint.cli.main import main as run_command
 
     sys.exit(run_command())
+
+
+def _plain_context_options(arguments: list[str]) -> tuple[str | None, bool] | None:
+    """The project and whether tiers are wanted. None for anything else, which is left to click."""
+    rest = [argument for argument in arguments if argument != "--tiers"]
+    if rest and (len(rest) != 2 or rest[0] != "--project" or rest[1].startswith("-")):
+        return None
+    return rest[1] if rest else None, "--tiers" in arguments
+
+
+def _print_context(project: str | None, tiers: bool) -> int:
+    from knowlint.operations.context import context
+    from knowlint.output.console import print_lines, run_guarded
+
+    def run() -> int:
+        print_lines(context(project=project, tiers=tiers))
+        return 0
+
+    return run_guarded(run)
 
 
 if __name__ == "__main__":

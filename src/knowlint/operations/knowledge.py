@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from knowlint.engine.workspace import Workspace
@@ -12,11 +13,13 @@ from knowlint.formats.knowledge_layer.project import Project
 from knowlint.formats.knowledge_layer.recording.batch import read_batch
 from knowlint.formats.knowledge_layer.recording.outcome import Outcome
 from knowlint.formats.knowledge_layer.recording.record import apply_batch, is_repeat
-from knowlint.formats.knowledge_layer.selection import SYNC_FILE, choose_project
+from knowlint.formats.knowledge_layer.snapshot import current_snapshot
 from knowlint.formats.knowledge_layer.store import Store
 from knowlint.formats.knowledge_layer.wording import entity_sections as entity_sections
 from knowlint.formats.knowledge_layer.wording import event_line as event_line
 from knowlint.operations.pruned import Copies
+from knowlint.operations.selection import choose_project
+from knowlint.places import SYNC_FILE
 from knowlint.repo import clock
 from knowlint.repo.disk import from_os
 from knowlint.repo.elsewhere import Elsewhere
@@ -102,18 +105,27 @@ def entity(name: str, *, project: str | None = None, root: Folder = ".") -> dict
         return reading.describe_entity(open_project(repository, project), name, events=10)
 
 
+def fresh_snapshot(project: str | None, root: Folder) -> Any:
+    """The snapshot as it would be generated now. None if there is no knowledge."""
+    with Repository(os.fspath(root)) as repository:
+        found = open_project(repository, project) if project else _find_project(repository, None, create=False)[0]
+        return found and current_snapshot(found)
+
+
 def open_project(repository: Repository, name: str | None, *, create: bool = False) -> Project:
     """The project that is named, or else the current one. With `create`, it need not exist yet."""
-    workspace = repository.on_disk(history=False)
-    folders = files.project_folders(workspace.tree)
-    root_name = from_os(os.path.basename(repository.root))
-    folder = choose_project(
-        folders, repository.here, root_name, name, lambda folder: _declared(workspace, folder), create=create
-    )
-    if folder is None:
+    project, folders = _find_project(repository, name, create=create)
+    if project is None:
         hint = did_you_mean(name or "", map(name_of, folders), "`knowlint record` creates one")
         raise RefusedError(f"no project{f' {name}' if name else ' here'}; {hint}")
-    return workspace.derive(Project, folder)
+    return project
+
+
+def _find_project(repository: Repository, name: str | None, *, create: bool) -> tuple[Project | None, list[str]]:
+    workspace = repository.on_disk(history=False)
+    folders, root_name = files.project_folders(workspace.tree), from_os(os.path.basename(repository.root))
+    folder = choose_project(folders, repository.here, root_name, name, partial(_declared, workspace), create=create)
+    return None if folder is None else workspace.derive(Project, folder), folders
 
 
 def _declared(workspace: Workspace, folder: str) -> str:

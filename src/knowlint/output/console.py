@@ -33,6 +33,10 @@ def printable(text: str) -> str:
     return text if text.isprintable() else re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e]", " ", text)
 
 
+def print_lines(text: str) -> None:
+    sys.stdout.write("\n".join(map(printable, text.split("\n"))))
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -11,7 +11,7 @@ from knowlint.engine.measure import measure_text
 from knowlint.engine.problem import Fix
 from knowlint.engine.workspace import Workspace
 from knowlint.formats.knowledge_layer import entities, events, registries
-from knowlint.formats.knowledge_layer.selection import HOME, SYNC_FILE
+from knowlint.places import HOME, SYNC_FILE
 from knowlint.text.measure import count_tokens
 from knowlint.text.values import Pointer, get_list, get_text
 from knowlint.tree.paths import join, leaves_root

@@ -141,13 +141,13 @@ def _put_in_order(entity: Any) -> None:
 
 def _merge_generated(versions: Versions) -> Merged | None:
     """Either side will do until it is regenerated, but for a snapshot's authored fields, which may be nowhere else."""
-    _, ours, theirs = versions
+    base, ours, theirs = versions
     if ours.kind.name == files.INDEX.name:
         return Merged(ours.text, ours.text)
     if not (theirs.is_sound and ours.is_sound and get_text(ours.value, "generated_at")):
         return None
     later = _later_of(ours.value["generated_at"], get_text(theirs.value, "generated_at")) or 0
-    authored = DataMerge(later).merge(*(_authored(each.value) for each in versions))
+    authored = DataMerge(later).merge(_authored(base.value), _authored(ours.value), _authored(theirs.value))
     vocabulary = {key: authored.pop(key) for key in AUTHORED[2:] if key in authored}
     value = ours.value | vocabulary | {"summary": get_object(ours.value, "summary") | authored}
     text = splice(ours.text, rewrite(ours.text, value))

@@ -1,5 +1,6 @@
 """Building a snapshot within its budget."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -20,6 +21,15 @@ AUTHORED = ("project_phase", "pending_actions", "domain_vocabulary")
 _MIN_CONFIDENCE = 0.7
 _DIGEST_LINE = 50
 _LONGEST_TEXT = 200
+
+
+def current_snapshot(project: Project) -> Any:
+    """What latest.json should say or, if a source is damaged, what it last said."""
+    path = f"{project.knowledge}/snapshots/latest.json"
+    previous = project.workspace.document(path).value
+    if not project.as_of or (project.damaged and previous):
+        return previous
+    return json.loads(build_snapshot(project, project.as_of, previous, project.limits(files.SNAPSHOT, path)))
 
 
 def build_snapshot(project: Project, as_of: tuple[float, str], previous: Any, limits: Mapping[str, int]) -> str:

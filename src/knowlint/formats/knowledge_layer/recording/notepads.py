@@ -3,8 +3,8 @@
 import re
 
 from knowlint.errors import RefusedError
-from knowlint.formats.knowledge_layer.selection import HOME
 from knowlint.formats.knowledge_layer.store import Store
+from knowlint.places import HOME
 from knowlint.text.source import nfc
 
 _LOOK_BACK = 5

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from knowlint.errors import RefusedError
-
-HOME = ".omc/daily-state"
-SYNC_FILE = ".project-sync.yaml"
+from knowlint.places import HOME
 
 
 def choose_project(

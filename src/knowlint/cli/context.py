@@ -1,0 +1,24 @@
+"""`knowlint context`."""
+
+import click
+
+from knowlint.cli.options import output_format, print_json, project
+from knowlint.operations.context import context
+from knowlint.output.console import print_lines
+
+
+@click.command("context")
+@project
+@click.option("--tiers", is_flag=True, help="Add who the agent is (500 tokens) and the start of the docs (3,000).")
+@output_format
+def command(project: str | None, tiers: bool, output: str) -> int:
+    """Print what a new conversation should know about a project.
+
+    With no knowledge it prints nothing.
+    """
+    text = context(project=project, tiers=tiers)
+    if output == "json":
+        print_json({"context": text})
+    else:
+        print_lines(text)
+    return 0

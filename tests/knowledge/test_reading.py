@@ -1,0 +1,98 @@
+import math
+
+import pytest
+
+import knowlint
+from tests.knowledge.batches import STATE
+from tests.scratch import INDEX, LATEST, LOG, event
+
+
+def ids(repo, *arguments):
+    return [each["id"][8:12] for each in repo.knowlint("events", "--format", "json", *arguments).json["events"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["--entity", "노스윈드"], ["0410", "0401", "0302"]),
+        (["--topic", "배송"], ["0406", "0309"]),
+        (["--from", "2026-03-09", "--to", "2026-04-06"], ["0309", "0401", "0406"]),
+        (["--entity", "ent_northwind", "--topic", "Hosting", "--to", "2026-04-01T08:00:00Z"], ["0401", "0302"]),
+        (["--limit", "1"], ["0410"]),
+    ],
+)
+def test_filters(example, arguments, expected):
+    assert ids(example, *arguments) == expected
+
+
+def test_a_stale_index_hides_nothing_and_twenty_is_the_default(example):
+    example.write(INDEX, "{}")
+    example.write(
+        LOG.replace("04", "05"), "".join(event(n, "2026-05-02", topics=["new"]) for n in range(1, 26)) + "{cut"
+    )
+    assert ids(example, "--topic", "new") == ["0502"] * 20
+    assert len(knowlint.events(topic="new", limit=None, root=example.root)) == 25
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"), [(["--entity", "Nrthwnd"], "did you mean Northwind?"), (["--to", "May"], "not a date")]
+)
+def test_a_bad_filter(example, arguments, words):
+    result = example.knowlint("events", *arguments)
+    assert result.code == 1
+    assert words in result.err
+
+
+def test_one_entity(example):
+    text = example.knowlint("entity", "nw").out
+    assert all(
+        words in text
+        for words in ("2026-03-02  evaluating (demo booked)", "ent_host_move depends_on", "evt_20260410_001")
+    )
+    assert knowlint.entity("Onuri", root=example.root)["patterns"][0]["id"] == "pat_001"
+
+
+def test_context_is_the_same_from_the_snapshot_and_from_its_sources(example):
+    (example.root / LATEST).touch()
+    result = example.run("python", "-X", "importtime", "-m", "knowlint", "context", KNOWLINT_NOW="2026-04-13T09:00:00Z")
+    assert not any(module in result.err for module in ("click", "knowlint.engine", "subprocess"))
+    for words in (
+        "Phase: choosing a host",
+        "(3 days old)",
+        "Northwind (vendor, negotiating)",
+        "4/6: 월요일",
+        "문의가 몰린다",
+    ):
+        assert words in result.out
+    (example.root / LATEST).unlink()
+    assert example.knowlint("context", KNOWLINT_NOW="2026-04-13T09:00:00Z").out == result.out
+
+
+@pytest.mark.parametrize("path", [LOG, STATE])
+def test_context_is_never_staler_than_the_sources(example, path):
+    (example.root / LATEST).touch()
+    example.git("status")
+    example.replace(path, *(("The offer lapses", "Newer words") if path == LOG else ("choosing a host", "Newer words")))
+    assert "Newer words" in knowlint.context(root=example.root)
+
+
+def test_context_with_no_knowledge_and_with_a_project_further_down(repo):
+    assert repo.run("knowlint", "context") == (0, "", "")
+    repo.copy_example()
+    (repo.root / ".omc").rename(repo.root / "src/.omc")
+    assert "# Project shop" in repo.run("knowlint", "context").out
+
+
+def test_tiers_keep_to_their_budgets(example):
+    example.append("CLAUDE.md", "한국어 지침 " * 2000)
+    for number in range(30):
+        example.write(f"docs/{number}.md", f"# Page {number}\n" + "words 낱말\n" * 900)
+    text = example.run("knowlint", "context", "--tiers").out
+    identity, rest = text.split("# Project")
+    tokens = [
+        math.ceil(sum(0.25 if char.isascii() else 1 for char in part))
+        for part in (identity, rest[rest.index("# Depth") :])
+    ]
+    assert 450 < tokens[0] <= 500
+    assert 2700 < tokens[1] <= 3000
+    assert "# Tea shop" in identity
