@@ -1,0 +1,46 @@
+"""Edits that an editor offers: quick fixes, regenerating, and keeping links whole when files move."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from knowlint.editor.answers import Action
+from knowlint.engine.changes import generate
+from knowlint.engine.kind import Policy
+from knowlint.engine.problem import Finding
+from knowlint.engine.relink import relink
+from knowlint.engine.workspace import Workspace
+from knowlint.tree.view import FileEdit
+
+
+def actions(workspace: Workspace, path: str, findings: Iterable[Finding]) -> Iterator[Action]:
+    """The fixes of some findings in a file, and regenerating if the file's project is out of date."""
+    stale = []
+    for finding in findings:
+        if finding.fix and finding.fix.splices:
+            yield Action(finding.fix.title, {path: finding.fix.splices}, mends=[finding])
+        elif finding.fix:
+            stale.append(finding)
+    if edits := workspace.derive(_regenerated, path):
+        yield Action("Regenerate the index and snapshots", files=edits, mends=stale)
+
+
+def follow_moves(workspace: Workspace, moves: Mapping[str, str]) -> tuple[Action, list[str]]:
+    """The edits to make before files or folders move, and the notes that need one but may not be edited."""
+    paths = workspace.tree.paths
+    renames = {
+        path: new + path[len(old) :]
+        for old, new in moves.items()
+        for path in ([old] if old in paths else paths.under(old))
+    }
+    gone = [FileEdit(old, None, None) for old in renames]
+    arrived = [FileEdit(new, None, workspace.tree.get(old) or b"") for old, new in renames.items()]
+    needed = relink(workspace, workspace.edited(gone + arrived), renames) if renames else {}
+    allowed = {note: splices for note, splices in needed.items() if _is_editable(workspace, note)}
+    return Action("Update links", allowed), sorted(needed.keys() - allowed.keys())
+
+
+def _regenerated(workspace: Workspace, path: str) -> list[FileEdit]:
+    return generate(workspace, [path]).edits
+
+
+def _is_editable(workspace: Workspace, note: str) -> bool:
+    return workspace.policy(note) is Policy.EDITABLE and workspace.facts(note).is_readable

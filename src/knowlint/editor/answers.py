@@ -1,0 +1,63 @@
+"""The shapes of the answers. All text in them is plain: the front end escapes it for whatever it speaks."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from knowlint.engine.problem import Finding
+from knowlint.text.parsed import Extent
+from knowlint.text.source import Splice
+from knowlint.tree.view import FileEdit
+
+
+class Card(NamedTuple):
+    title: str
+    subtitle: str = ""
+    lines: Sequence[str] = ()
+    lists: Mapping[str, Sequence[str]] = {}
+    """By heading. Empty lines and lists are not shown."""
+    code: str = ""
+    language: str = ""
+
+
+class Hover(NamedTuple):
+    extent: Extent
+    card: Card
+
+
+class Role(Enum):
+    """What a completion is, for its icon."""
+
+    ENTRY = auto()
+    NAME = auto()
+    ID = auto()
+    FIELD = auto()
+    VALUE = auto()
+    FILE = auto()
+    FOLDER = auto()
+    HEADING = auto()
+    FUNCTION = auto()
+
+
+class Completion(NamedTuple):
+    label: str
+    role: Role
+    start: int
+    """It replaces the text from here to the cursor."""
+    detail: str = ""
+    text: str = ""
+    """What is inserted, if not the label. In an entry, `${1:name}` is a blank to fill in."""
+    matched: str = ""
+    """The name by which it was found, if not the label."""
+    beyond: int = 0
+    """How many characters after the cursor it replaces too, such as a bracket that the editor closed."""
+    is_guess: bool = False
+    """Nothing points to it yet, so it is offered only to a user who asks."""
+
+
+class Action(NamedTuple):
+    title: str
+    splices: Mapping[str, Sequence[Splice]] = {}
+    files: Sequence[FileEdit] = ()
+    """Changes to whole files."""
+    mends: Sequence[Finding] = ()

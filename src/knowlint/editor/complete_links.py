@@ -1,0 +1,89 @@
+"""Completing a reference: its path, and then a heading or the lines of a function."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from knowlint.anchors.reference import Form, Reference
+from knowlint.anchors.resolve import Style
+from knowlint.anchors.spelling import read_path, spell_link
+from knowlint.editor.answers import Completion, Role
+from knowlint.editor.definitions import definitions
+from knowlint.editor.view import Cursor
+from knowlint.editor.words import first_match
+from knowlint.engine.kind import Syntax
+from knowlint.engine.targets import headings_of, resolver
+from knowlint.engine.workspace import Workspace
+from knowlint.text.source import nfc
+from knowlint.tree.paths import folder_of, name_of
+
+_OPENINGS = (
+    (Form.WIKILINK, re.compile(r"\[\[([^][|#]*)(?:#([^][|#]*))?$")),
+    (Form.LINK, re.compile(r"\]\(([^\s()#]*)(?:#([^\s()#]*))?$")),
+    (Form.ANCHOR, re.compile(r"(?<![\w./%:-])(?:file://)?([\w./%-]+)(?:#([\w-]*))?$")),
+)
+
+
+def complete_link(cursor: Cursor) -> Iterable[Completion]:
+    if cursor.kind.syntax is not Syntax.MARKDOWN and not (cursor.is_in_json and cursor.path in cursor.view.live.files):
+        return []
+    form, match = next(((form, match) for form, each in _OPENINGS if (match := each.search(cursor.before))), (None,) * 2)
+    if not form or not match:
+        return []
+    written, fragment = match.groups()
+    if fragment is not None:
+        return _fragments(cursor, form, written, fragment)
+    if form is Form.WIKILINK:
+        return _notes(cursor, written)
+    is_path = form is Form.LINK or "/" in written or cursor.before.endswith(("`" + written, "@" + written))
+    return _paths(cursor, form, written) if is_path else []
+
+
+def _paths(cursor: Cursor, form: Form, written: str) -> Iterator[Completion]:
+    """One step of the path at a time. A link starts from its note, as on the web; other forms also from the root."""
+    workspace, folder = cursor.view.live, folder_of(cursor.path)
+    way, slash, typed = written.rpartition("/")
+    places = workspace.derive(resolver).candidates(folder, unquote(way) + slash)
+    places = places[:1] if form is Form.LINK or written.startswith(("./", "../")) else places
+    names = dict.fromkeys(name for place in places for name in cursor.view.known.derive(_children, place))
+    start, wanted = cursor.offset - len(typed), nfc(unquote(typed)).casefold()
+    for name in sorted(names, key=lambda name: name.startswith(".")):
+        if nfc(name).casefold().startswith(wanted):
+            text = spell_link(name) if form is Form.LINK else name
+            yield Completion(name, Role.FOLDER if name.endswith("/") else Role.FILE, start, text=text)
+
+
+def _children(workspace: Workspace, folder: str) -> list[str]:
+    paths = workspace.tree.paths
+    folder = paths.spelled(folder) or folder
+    steps = (path[len(folder) :].lstrip("/").partition("/") for path in paths.under(folder))
+    return list(dict.fromkeys(name + slash for name, slash, _ in steps))
+
+
+def _notes(cursor: Cursor, typed: str) -> Iterator[Completion]:
+    """The notes of the same vault, each by the shortest name that leads to it."""
+    workspace, start = cursor.view.live, cursor.offset - len(typed)
+    if not cursor.kind.has_wikilinks:
+        return
+    vault, closing = workspace.files[cursor.path].group, "" if "]]" in cursor.after.partition("[[")[0] else "]]"
+    link, style = Reference(Form.WIKILINK, "", 0, 0, 0), Style(components=1, drops_extension=True)
+    for path in workspace.tree.paths.under(vault):
+        if path.endswith(".md") and path != cursor.path and first_match(typed, [name_of(path)]):
+            name = nfc(workspace.derive(resolver).respell(cursor.path, link, style, path))
+            yield Completion(name, Role.FILE, start, folder_of(path), name + closing)
+
+
+def _fragments(cursor: Cursor, form: Form, written: str, typed: str) -> Iterator[Completion]:
+    workspace, path, start = cursor.view.live, read_path(written), cursor.offset - len(typed)
+    target = workspace.derive(resolver).resolve(cursor.path, Reference(form, path or "", 0, 0, 0))
+    if path is None or not target.found:
+        return
+    if (headings := headings_of(workspace, target.path)) is not None:
+        for title, slug, _ in headings:
+            if matched := first_match(typed, [slug, title]):
+                yield Completion(title if form is Form.WIKILINK else slug, Role.HEADING, start, title, matched=matched)
+        return
+    for name, first, last in definitions(workspace.document(target.path).text):
+        lines = f"L{first}" if first == last else f"L{first}-L{last}"
+        if matched := first_match(typed, [name, lines]):
+            yield Completion(name, Role.FUNCTION, start, f"#{lines}", lines, matched)

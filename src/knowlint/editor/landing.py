@@ -1,0 +1,76 @@
+"""Where a reference lands. Links, definitions and hovers all come through here, so they agree."""
+
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from knowlint.anchors.reference import Form, Reference
+from knowlint.anchors.resolve import Match
+from knowlint.editor.view import Cursor
+from knowlint.engine.targets import headings_of, line_count, resolver
+from knowlint.engine.workspace import Workspace
+from knowlint.text.headings import loosely
+from knowlint.text.parsed import Extent
+
+LineRange = tuple[int, int]
+
+
+class Link(NamedTuple):
+    extent: Extent
+    """Where it is in its note."""
+    path: str
+    lines: LineRange | None = None
+    """From 1, and inclusive. None for the file as a whole."""
+
+
+def links_of(workspace: Workspace, note: str, reference: Reference) -> list[Link]:
+    """One for each of the reference's ranges, or else one for all of it. None if it leads to no file."""
+    target = workspace.derive(resolver).resolve(note, reference)
+    if not (target.found or target.match is Match.CASE) or target.path not in workspace.tree.paths:
+        return []
+    start = reference.start - target.extra
+    if not reference.ranges:
+        return [Link((start, reference.end), target.path, _section(workspace, target.path, reference))]
+    count = workspace.derive(line_count, target.path) or 0
+    return [
+        Link((lines.start if index else start, lines.end), target.path, _within(lines.first, lines.last, count))
+        for index, lines in enumerate(reference.ranges)
+    ]
+
+
+def links_in(workspace: Workspace, note: str) -> list[Link]:
+    return [link for reference in workspace.facts(note).references for link in links_of(workspace, note, reference)]
+
+
+def link_at(cursor: Cursor) -> Link | None:
+    """The text of a Markdown link counts as part of it."""
+    workspace, offset = cursor.view.live, cursor.offset
+    for reference in workspace.facts(cursor.path).references:
+        label = reference.label or (0, 0)
+        if min(reference.start - len(reference.lead), label[0] if reference.label else offset + 1) <= offset:
+            links = links_of(workspace, cursor.path, reference) if offset <= reference.end else []
+            if links and label[0] <= offset < label[1]:
+                return links[0]._replace(extent=(label[0] + 1, label[1]))
+            if found := next((link for link in links if link.extent[0] <= offset <= link.extent[1]), None):
+                return found
+    return None
+
+
+def _within(first: int, last: int | None, count: int) -> LineRange | None:
+    first = max(first, 1)
+    return (first, max(first, min(last or count, count))) if first <= count else None
+
+
+def _section(workspace: Workspace, path: str, reference: Reference) -> LineRange | None:
+    """From the heading to the last line before the next."""
+    headings = reference.heading and headings_of(workspace, path)
+    if not headings:
+        return None
+    wanted = loosely(unquote(reference.heading))
+    found = [each for each in headings if loosely(each.slug) == wanted]
+    if not found and reference.form is Form.PATH:  # In running text a particle may follow it.
+        found = [each for each in headings if loosely(each.slug) and wanted.startswith(loosely(each.slug))]
+    if not found:
+        return None
+    source, start = workspace.document(path).source, found[0].start
+    end = min((each.start for each in headings if each.start > start), default=len(source.text))
+    return source.position(start)[0], source.position(start + len(source.text[start:end].rstrip()))[0]

@@ -1,0 +1,87 @@
+"""Definition, references, and lists of symbols."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from knowlint.editor.landing import Link, link_at, links_of
+from knowlint.editor.mentions import id_mentions, mention_at, name_mentions
+from knowlint.editor.support import Symbol
+from knowlint.editor.symbols import defined_in, place_of
+from knowlint.editor.view import Cursor, View
+from knowlint.engine.facts import citation
+from knowlint.engine.problem import Place
+from knowlint.engine.targets import headings_of
+from knowlint.engine.workspace import Workspace
+from knowlint.text.source import clip, fold, line_around
+
+_MAX_FOUND = 200
+
+
+class Entry(NamedTuple):
+    """A line of an outline."""
+
+    name: str
+    namespace: str
+    """Empty for a heading."""
+    place: Place
+
+
+def definition(cursor: Cursor) -> Place | None:
+    if link := link_at(cursor):
+        return _destination(cursor.view.live, link)
+    mention = mention_at(cursor)
+    return place_of(cursor.view, mention.symbol) if mention else None
+
+
+def references(cursor: Cursor, *, with_definition: bool) -> list[Place]:
+    """Of a record, its mentions. Of a link, every link to the same file."""
+    view = cursor.view
+    if link := link_at(cursor):
+        return list(_links_to(view.live, link.path))
+    if not (mention := mention_at(cursor)):
+        return []
+    symbol = mention.symbol
+    places = {*id_mentions(view, symbol), *name_mentions(view, symbol)}
+    return sorted(places if with_definition else places - {place_of(view, symbol)})
+
+
+def outline(view: View, path: str) -> list[Entry]:
+    if path not in view.live.files:
+        return []
+    claims = ((sort, claim) for sort in view.sorts for claim in view.known.of_kind(*sort.kinds) if claim.path == path)
+    entries = [_entry(view, symbol) for each in claims for symbol in defined_in(view.known, *each).values()]
+    text = view.live.document(path).text
+    headings = (each for each in headings_of(view.live, path) or () if each.title)
+    return entries + [Entry(each.title, "", Place(path, *line_around(text, each.start))) for each in headings]
+
+
+def search(view: View, query: str) -> list[Entry]:
+    """The records with `query` in their id, label or names."""
+    wanted, found = fold(query), []
+    for sort in view.sorts:
+        for claim in view.known.of_kind(*sort.kinds):
+            for symbol in defined_in(view.known, sort, claim).values():
+                if wanted in fold("\0".join([symbol.id, symbol.label, *symbol.names])):
+                    found.append(_entry(view, symbol))
+                    if len(found) == _MAX_FOUND:
+                        return found
+    return found
+
+
+def _entry(view: View, symbol: Symbol) -> Entry:
+    name = symbol.id if symbol.label == symbol.id else f"{clip(symbol.label, 80)} ({symbol.id})"
+    return Entry(name.strip() or '""', symbol.claim.kind.namespace, place_of(view, symbol))
+
+
+def _destination(workspace: Workspace, link: Link) -> Place:
+    if not link.lines:
+        return Place(link.path)
+    source = workspace.document(link.path).source
+    return Place(link.path, source.line_range(link.lines[0])[0], source.line_range(link.lines[1])[1])
+
+
+def _links_to(workspace: Workspace, path: str) -> Iterator[Place]:
+    for note in workspace.files:
+        facts = workspace.facts(note)
+        for reference in facts.references if citation(path) in facts.cited else ():
+            yield from (Place(note, *link.extent) for link in links_of(workspace, note, reference) if link.path == path)

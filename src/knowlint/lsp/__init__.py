@@ -1,0 +1,1 @@
+"""The language server: the protocol, and nothing else. The answers come from `knowlint.editor`."""

@@ -1,0 +1,24 @@
+"""Starting the server."""
+
+import gc
+import logging
+import sys
+
+from knowlint.lsp import changing, reading, syncing
+from knowlint.lsp.server import Server
+from knowlint.repo import clock
+
+
+def serve() -> int:
+    clock.now()  # A wrong KNOWLINT_NOW should stop the start, not fail each request.
+    logging.basicConfig(format="knowlint: %(message)s", level=logging.WARNING)
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    server = Server()
+    for module in (syncing, reading, changing):
+        module.register(server)
+    # Facts are many and long-lived, and each full collection that walks them is a pause that the user sees.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    sys.setswitchinterval(0.001)
+    server.start_io()
+    return 0 if server.was_shut_down else 1

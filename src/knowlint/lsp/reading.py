@@ -1,0 +1,123 @@
+"""The requests that change nothing: hover, navigation, symbols and completion."""
+
+from lsprotocol import types
+
+from knowlint.editor import navigation
+from knowlint.editor.answers import Completion, Role
+from knowlint.editor.completion import complete
+from knowlint.editor.hover import hover
+from knowlint.editor.landing import Link, links_in
+from knowlint.editor.view import Cursor
+from knowlint.engine.problem import Place
+from knowlint.lsp.markup import to_markup
+from knowlint.lsp.positions import Positions
+from knowlint.lsp.root import Root
+from knowlint.lsp.server import Server
+
+_TRIGGERS = ["#", "/", "[", "(", '"', ">", "-", " ", "_", "@"]
+_ITEM_KINDS = {
+    Role.ENTRY: types.CompletionItemKind.Snippet,
+    Role.NAME: types.CompletionItemKind.Class,
+    Role.ID: types.CompletionItemKind.Reference,
+    Role.FIELD: types.CompletionItemKind.Property,
+    Role.VALUE: types.CompletionItemKind.EnumMember,
+    Role.FILE: types.CompletionItemKind.File,
+    Role.FOLDER: types.CompletionItemKind.Folder,
+    Role.HEADING: types.CompletionItemKind.Reference,
+    Role.FUNCTION: types.CompletionItemKind.Function,
+}
+_SYMBOL_KINDS = {"": types.SymbolKind.String, "entity": types.SymbolKind.Class, "event": types.SymbolKind.Event}
+
+
+def register(server: Server) -> None:
+    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
+    server.feature(types.TEXT_DOCUMENT_REFERENCES)(_references)
+    server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions())(_links)
+    server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_outline)
+    server.feature(types.WORKSPACE_SYMBOL)(_search)
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(_TRIGGERS))(_completion)
+
+
+def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    if not (at := ls.cursor(params.text_document.uri, params.position)) or not (found := hover(at[1])):
+        return None
+    formats = ls.capability("text_document.hover.content_format") or [types.MarkupKind.Markdown]
+    contents = to_markup(found.card, as_markdown=types.MarkupKind.Markdown in formats)
+    return types.Hover(contents, at[0].range(Place(at[1].path, *found.extent)))
+
+
+def _definition(ls: Server, params: types.DefinitionParams) -> list[types.Location] | None:
+    at = ls.cursor(params.text_document.uri, params.position)
+    return [at[0].location(place)] if at and (place := navigation.definition(at[1])) else None
+
+
+def _references(ls: Server, params: types.ReferenceParams) -> list[types.Location] | None:
+    if not (at := ls.cursor(params.text_document.uri, params.position)):
+        return None
+    places = navigation.references(at[1], with_definition=params.context.include_declaration)
+    return [at[0].location(place) for place in places]
+
+
+def _links(ls: Server, params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
+    if not (found := ls.find(params.text_document.uri)):
+        return None
+    root, path = found
+    positions, links = root.positions(path), links_in(root.editing.view.live, path)
+    return [types.DocumentLink(positions.range(*link.extent), root.uri_of(link.path) + _lines(link)) for link in links]
+
+
+def _lines(link: Link) -> str:
+    if not link.lines:
+        return ""
+    first, last = link.lines
+    return f"#L{first}" if first == last else f"#L{first}-L{last}"
+
+
+def _outline(ls: Server, params: types.DocumentSymbolParams) -> list[types.SymbolInformation] | None:
+    if not (found := ls.find(params.text_document.uri)):
+        return None
+    root, path = found
+    return [_symbol(root, entry) for entry in navigation.outline(root.editing.view, path)]
+
+
+def _search(ls: Server, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+    ls.diagnostics.catch_up()
+    return [_symbol(root, entry) for root in ls.roots for entry in navigation.search(root.editing.view, params.query)]
+
+
+def _symbol(root: Root, entry: navigation.Entry) -> types.SymbolInformation:
+    kind = _SYMBOL_KINDS.get(entry.namespace, types.SymbolKind.Object)
+    container = entry.namespace or None
+    return types.SymbolInformation(root.location(entry.place), entry.name, kind, container_name=container)
+
+
+def _completion(ls: Server, params: types.CompletionParams) -> types.CompletionList | None:
+    if not (at := ls.cursor(params.text_document.uri, params.position)):
+        return None
+    root, cursor = at
+    offers = complete(cursor)
+    if params.context and params.context.trigger_character:
+        offers = [each for each in offers if not each.is_guess]
+    snippets = bool(ls.capability("text_document.completion.completion_item.snippet_support"))
+    positions = root.positions(cursor.path)
+    items = [_item(cursor, positions, offer, rank, snippets=snippets) for rank, offer in enumerate(offers)]
+    # What matches is decided here, by alias too, so the client has to ask again at each key.
+    return types.CompletionList(bool(items), items)
+
+
+def _item(cursor: Cursor, positions: Positions, offer: Completion, rank: int, *, snippets: bool) -> types.CompletionItem:
+    text, typed = offer.text or offer.label, cursor.text[offer.start : cursor.offset]
+    is_snippet = offer.role is Role.ENTRY and snippets
+    if offer.role is Role.ENTRY and not snippets:
+        text = text.partition("${")[0]
+    name = offer.matched or offer.label
+    return types.CompletionItem(
+        offer.label,
+        kind=_ITEM_KINDS[offer.role],
+        detail=offer.detail or None,
+        sort_text=f"{rank:03}",
+        filter_text=name if name.casefold().startswith(typed.casefold()) else typed,
+        insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
+        text_edit=types.TextEdit(positions.range(offer.start, cursor.offset + offer.beyond), text),
+    )

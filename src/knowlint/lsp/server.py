@@ -1,0 +1,59 @@
+"""The server's state, and the few places where pygls's own behaviour is replaced."""
+
+import logging
+from typing import Any
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from knowlint import __version__
+from knowlint.editor.view import Cursor
+from knowlint.lsp.diagnostics import Diagnostics
+from knowlint.lsp.root import Root
+from knowlint.lsp.roots import Roots
+
+logger = logging.getLogger(__name__)
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """pygls would apply the change to a copy of its own, split into the wrong lines."""
+        self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls leaves a malformed request unanswered, and its client waiting."""
+        try:
+            return super().structure_message(data)
+        except JsonRpcException:
+            if "method" in data and isinstance(data.get("id"), int | str):
+                self._send_response(data["id"], error=JsonRpcInvalidParams().to_response_error())
+            raise
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("knowlint", __version__, protocol_cls=_Protocol)
+        self.roots = Roots()
+        self.diagnostics = Diagnostics(self.roots, self.text_document_publish_diagnostics)
+        self.was_shut_down = False
+
+    def capability(self, name: str) -> Any:
+        return get_capability(self.client_capabilities, name)
+
+    def find(self, uri: str) -> tuple[Root, str] | None:
+        self.diagnostics.catch_up()
+        return self.roots.find(uri)
+
+    def cursor(self, uri: str, position: types.Position) -> tuple[Root, Cursor] | None:
+        if not (found := self.find(uri)):
+            return None
+        root, path = found
+        return root, Cursor(root.editing.view, path, root.positions(path).offset(position))
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the log. A pop-up for each would come back with every key."""
+        logger.error("%s", error)
