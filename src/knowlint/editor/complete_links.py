@@ -27,7 +27,9 @@ _OPENINGS = (
 def complete_link(cursor: Cursor) -> Iterable[Completion]:
     if cursor.kind.syntax is not Syntax.MARKDOWN and not (cursor.is_in_json and cursor.path in cursor.view.live.files):
         return []
-    form, match = next(((form, match) for form, each in _OPENINGS if (match := each.search(cursor.before))), (None,) * 2)
+    form, match = next(
+        ((form, match) for form, each in _OPENINGS if (match := each.search(cursor.before))), (None,) * 2
+    )
     if not form or not match:
         return []
     written, fragment = match.groups()

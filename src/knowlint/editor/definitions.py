@@ -8,7 +8,8 @@ _KEYWORDS = "class|defp?|enum|fn|fun|func|function|impl|interface|module|struct|
 _CONTROL = "await|catch|do|elif|else|except|for|foreach|if|lock|match|new|return|switch|throw|using|while|with|yield"
 _HEADER = re.compile(
     rf"\s*+(?!(?:{_CONTROL})\b)(?:"
-    rf"(?:[a-z]+(?:\(\w+\))? ){{0,3}}(?:{_KEYWORDS})\*? (?:\([^()]*\) )?([\w.:$-]*[\w?!])(?=\s*(?:[(<{{:\[]|$|extends|impl|for))"
+    rf"(?:[a-z]+(?:\(\w+\))? ){{0,3}}(?:{_KEYWORDS})\*? (?:\([^()]*\) )?([\w.:$-]*[\w?!])"
+    r"(?=\s*(?:[(<{:\[]|$|extends|impl|for))"
     r"|(?:export )?(?:const|let|var) ([\w$]+)[^=]*= (?:async )?(?:function\b|\(.*=>|\($)"
     r"|(?:[\w<>\[\],.:*&?]+ ){0,5}[*&]?([\w:~]+) ?\([^;()]*\)[^;=()]*\{$"
     r")"

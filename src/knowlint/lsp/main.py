@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 
 from knowlint.lsp import changing, reading, syncing
@@ -20,5 +21,6 @@ def serve() -> int:
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
     sys.setswitchinterval(0.001)
-    server.start_io()
+    # pygls closes the stream that it is given, and the command still has to flush its own.
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return 0 if server.was_shut_down else 1

@@ -1,4 +1,4 @@
-"""Between offsets and the protocol's positions. pygls also breaks lines at U+2028 and form feeds, which LSP does not."""
+"""Between offsets and positions. pygls also breaks lines at U+2028 and form feeds, which the protocol does not."""
 
 import re
 from bisect import bisect_right

@@ -106,7 +106,9 @@ def _completion(ls: Server, params: types.CompletionParams) -> types.CompletionL
     return types.CompletionList(bool(items), items)
 
 
-def _item(cursor: Cursor, positions: Positions, offer: Completion, rank: int, *, snippets: bool) -> types.CompletionItem:
+def _item(
+    cursor: Cursor, positions: Positions, offer: Completion, rank: int, *, snippets: bool
+) -> types.CompletionItem:
     text, typed = offer.text or offer.label, cursor.text[offer.start : cursor.offset]
     is_snippet = offer.role is Role.ENTRY and snippets
     if offer.role is Role.ENTRY and not snippets:

@@ -1,10 +1,10 @@
 """The server's state, and the few places where pygls's own behaviour is replaced."""
 
 import logging
+from functools import reduce
 from typing import Any
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
@@ -42,7 +42,8 @@ class Server(LanguageServer):
         self.was_shut_down = False
 
     def capability(self, name: str) -> Any:
-        return get_capability(self.client_capabilities, name)
+        """The client's, by its dotted name. None if it does not have it."""
+        return reduce(lambda part, step: getattr(part, step, None), name.split("."), self.client_capabilities)
 
     def find(self, uri: str) -> tuple[Root, str] | None:
         self.diagnostics.catch_up()
