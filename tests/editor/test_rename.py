@@ -28,6 +28,13 @@ def test_an_id_changes_everywhere(fresh):
     assert fresh.disk.rules() == []
 
 
+def test_a_link_to_a_file_named_after_the_id_stays(fresh):
+    fresh.write("ent_new.md", "# Notes\n")
+    fresh.write("AGENTS.md", "[ent_new](ent_new.md)\n")
+    fresh.apply(rename(fresh.point(RELATIONSHIPS, "ent_‸new"), "ent_other"))
+    assert fresh.disk.read("AGENTS.md") == "[ent_other](ent_new.md)\n"
+
+
 def test_committed_events_refuse_it_and_an_alias_is_offered(desk):
     with pytest.raises(RenameRefusedError, match=r"committed events in .*2026-03\.jsonl.* alias") as refusal:
         rename(desk.point(ENTITIES, "ent_north‸wind"), "Southwind")

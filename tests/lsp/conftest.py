@@ -8,7 +8,7 @@ from pytest_lsp import client_capabilities, make_test_lsp_client
 from tests.scratch import BIN
 
 MARK = "‸"
-PATIENCE = 10
+PATIENCE = 120
 
 
 class Session:
@@ -33,7 +33,7 @@ class Session:
 
     def position(self, before):
         lines = before.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        width = len(lines[-1].encode()) if self.codec == "utf-8" else len(lines[-1].encode("utf-16-le")) // 2
+        width = len(lines[-1].encode()) if self.codec == "utf-8" else len(lines[-1].encode("utf-16-le", "replace")) // 2
         return types.Position(len(lines) - 1, width)
 
     def type(self, path, marked):

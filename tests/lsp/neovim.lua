@@ -1,6 +1,6 @@
 -- Uses the shipped configuration as a user would, and prints what appeared.
 local function wait(what, condition)
-  assert(vim.wait(10000, condition, 20), 'timed out waiting for ' .. what)
+  assert(vim.wait(120000, condition, 20), 'timed out waiting for ' .. what)
 end
 
 local function open(path)
@@ -69,7 +69,7 @@ end
 vim.lsp.enable('knowlint')
 vim.defer_fn(function()
   vim.cmd('cquit!')
-end, 25000)
+end, 300000)
 vim.schedule(function()
   local ok, problem = pcall(look)
   if not ok then

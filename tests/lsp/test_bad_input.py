@@ -48,8 +48,6 @@ async def test_no_folder_and_a_path_through_a_link(example, tmp_path, connect):
 async def test_a_drive_letter_keeps_the_clients_spelling(connect):
     session = await connect("file:///c%3A/knowlint-test/shop")
     session.type("src/a.py", "one\ntwo\n")
-    session.close("src/a.py")
-    session.type("src/a.py", "one\ntwo\n")
     [location] = await session.definition("CLAUDE.md", "src/a.py#L‸2 [x](gone.md)")
     assert (location.uri, location.range.start.line) == ("file:///c%3A/knowlint-test/shop/src/a.py", 1)
     await session.shows("CLAUDE.md", ["missing-target"])

@@ -49,7 +49,7 @@ async def test_completion(example, connect, editor, entry):
         return (await session.client.text_document_completion_async(params)).items
 
     assert session.edited("- []", [(await offers("- [‸]"))[0].text_edit]) == entry
-    [name] = await offers("🙂 노스‸")
+    name, _ = await offers("🙂 노스‸")
     assert (name.filter_text, session.edited("🙂 노스", [name.text_edit])) == ("노스윈드", "🙂 Northwind")
     assert not await offers("Just prose ‸", " ")
     assert len(await offers("Northwind: negotiating -> ‸", " ")) == 4

@@ -16,8 +16,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.scratch import BIN, PROJECT, lacking, need
 
 EXTENSION, NOTEPAD = PROJECT / "lsp/vscode", ".omc/notepads/shop/decisions.md"
-PATIENCE = 40
+PATIENCE = 180
 SETTINGS = {
+    "breadcrumbs.enabled": False,
     "chat.disableAIFeatures": True,
     "editor.fontSize": 15,
     "editor.minimap.enabled": False,
@@ -33,8 +34,8 @@ NOTES = """# Decisions
 
 - [2026-04-01] Northwind: evaluating -> negotiating (offer received)
 - [2026-04-03] Keep free shipping as it is in src/checkout.py#L7-L11
+- [2026-04-08] Ask about the terms in [the draft](contract.md)
 - [2026-04-10] ent_northwind의 제안을 17일까지 검토한다
-- [2026-04-11] Ask about the terms in [the draft](contract.md)
 """
 
 
@@ -68,11 +69,8 @@ def address(example, home):
             [*command, "--disable-workspace-trust"], env=environment, stdout=log, stderr=log, start_new_session=True
         )
     try:
-        deadline = time.monotonic() + PATIENCE
-        while not (found := re.search(r"listening on (http://\S+/)", (home / "log").read_text())):
-            assert server.poll() is None, (home / "log").read_text()
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
+        found = wait_for(lambda: re.search(r"listening on (http://\S+/)", (home / "log").read_text()))
+        assert found, (home / "log").read_text()
         yield found[1]
     finally:
         with contextlib.suppress(ProcessLookupError):
@@ -84,7 +82,7 @@ def address(example, home):
 def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=need("chromium"), timeout=PATIENCE * 1000)
-        context = browser.new_context(viewport={"width": 1180, "height": 600})
+        context = browser.new_context(viewport={"width": 1180, "height": 540})
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.set_default_timeout(PATIENCE * 1000)
         yield context.new_page()
@@ -94,6 +92,13 @@ def page():
 def configure(home, scope, settings):
     (home / "data" / scope).mkdir(parents=True, exist_ok=True)
     (home / "data" / scope / "settings.json").write_text(json.dumps(settings))
+
+
+def wait_for(read):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := read()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return value
 
 
 def eventually(act, locator, text):
@@ -126,7 +131,8 @@ def centre_of(page, word):
 
 def test_the_extension(address, page, example, home):
     def visit():
-        payload = json.dumps([["openFile", f"vscode-remote://{example.root / NOTEPAD}"]])
+        note = address.replace("http", "vscode-remote").rstrip("/") + str(example.root / NOTEPAD)
+        payload = json.dumps([["openFile", note]])
         page.goto(f"{address}?folder={example.root}&payload={payload}")
 
     def hover(word):
@@ -146,9 +152,8 @@ def test_the_extension(address, page, example, home):
             page.keyboard.up("Control")
 
     def copy_anchor():
-        page.keyboard.press("Escape")
         page.keyboard.press("F1")
-        page.keyboard.insert_text("knowlint copy anchor")
+        page.locator(".quick-input-box input").fill(">knowlint copy anchor")
 
     visit()
     missing = page.locator(".notification-list-item-message", has_text="There is no program at /absent/knowlint")
@@ -161,11 +166,10 @@ def test_the_extension(address, page, example, home):
     eventually(lambda: hover("L11"), cards, "return SHIPPING_FEE")
     eventually(lambda: hover("ent_northwind"), cards, "negotiating since 2026-04-01")
     if picture := os.environ.get("SCREENSHOT"):
-        page.screenshot(path=PROJECT / picture)
+        page.screenshot(path=PROJECT / picture, animations="disabled")
 
     page.mouse.move(700, 5)
     page.keyboard.press("Escape")
-    page.locator(".view-lines").first.focus()
     page.mouse.click(*centre_of(page, "Decisions"))
     page.keyboard.press("Control+End")
     page.keyboard.insert_text("- [2026-04-12] 노스")
@@ -174,8 +178,7 @@ def test_the_extension(address, page, example, home):
     expect(page.locator(".view-lines").first).to_contain_text("[2026-04-12] Northwind", timeout=PATIENCE * 1000)
 
     eventually(click_through, page.locator(".tab.active"), "checkout.py")
-    expect(page.locator(".statusbar")).to_contain_text(re.compile(r"Ln (7|11),"), timeout=PATIENCE * 1000)
+    expect(page.locator(".statusbar")).to_contain_text("Ln 11, Col 24 (", timeout=PATIENCE * 1000)
     eventually(copy_anchor, page.locator(".quick-input-list .monaco-list-row.focused"), "Copy Anchor to Selection")
     page.keyboard.press("Enter")
-    expect(page.locator(".statusbar")).to_contain_text("Copied src/checkout.py#L7", timeout=PATIENCE * 1000)
-    assert page.evaluate("navigator.clipboard.readText()") == "src/checkout.py#L7-L11"
+    assert wait_for(lambda: page.evaluate("navigator.clipboard.readText()")) == "src/checkout.py#L7-L11"

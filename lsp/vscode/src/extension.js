@@ -18,9 +18,20 @@ async function start() {
     return;
   }
   // Every file, since ids stand in comments, and unsaved code moves the lines that notes point at.
-  const options = { documentSelector: [{ scheme: "file" }] };
+  const options = { documentSelector: [{ scheme: "file" }], middleware: { provideDocumentLinks } };
   client = new LanguageClient("knowlint", "knowlint", { command, args: ["lsp"] }, options);
   await client.start();
+}
+
+/** VS Code selects `#L7-L11` only up to the start of line 11, unless it is given a column past that line's end. */
+async function provideDocumentLinks(document, token, next) {
+  const links = await next(document, token);
+  for (const link of links ?? []) {
+    if (link.target?.fragment.includes("-")) {
+      link.target = link.target.with({ fragment: `${link.target.fragment},100000` });
+    }
+  }
+  return links;
 }
 
 async function reportMissing(configured) {

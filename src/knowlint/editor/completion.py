@@ -13,7 +13,7 @@ from knowlint.editor.view import Cursor
 from knowlint.editor.words import first_match
 from knowlint.text.source import clip, nfc
 
-MAX_COMPLETIONS = 100
+MAX_COMPLETIONS = 50
 """The editor asks again at each key, so the rest come up as more is typed."""
 
 

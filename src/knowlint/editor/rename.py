@@ -50,7 +50,7 @@ def _change_id(view: View, symbol: Symbol, new: str) -> Action:
         raise RenameRefusedError(f"{new} already exists")
     splices: dict[str, list[Splice]] = {}
     for place in id_mentions(view, symbol):
-        if view.live.policy(place.path) is Policy.GENERATED:
+        if view.live.policy(place.path) is Policy.GENERATED or _is_in_a_path(view.live, place):
             continue
         if reason := _why_fixed(view.live, place):
             raise RenameRefusedError(f"{symbol.id} {reason}", _alias(view, symbol, new))
@@ -61,6 +61,11 @@ def _change_id(view: View, symbol: Symbol, new: str) -> Action:
         reason = f"{new} cannot be an id, which is {symbol.sort.prefix} and then letters, digits or _"
         raise RenameRefusedError(reason, _alias(view, symbol, new))
     return Action(f"Rename to {new}", splices)
+
+
+def _is_in_a_path(workspace: Workspace, place: Place) -> bool:
+    """A file that is named after the id keeps its name, and so must a link to it."""
+    return any(each.start <= place.start < each.path_end for each in workspace.facts(place.path).references)
 
 
 def _why_fixed(workspace: Workspace, place: Place) -> str:

@@ -57,7 +57,7 @@ def place_of(view: View, symbol: Symbol) -> Place:
 def _read(workspace: Workspace, sort: Sort, claim: Claim) -> dict[str, Symbol]:
     document, symbols = workspace.document(claim.path), dict[str, Symbol]()
     for name, pointer in claim.kind.defines(document) if claim.kind.defines else ():
-        is_key = pointer[-1] == name and not isinstance(reduce(getitem, pointer, document.value), str)
+        is_key = pointer[-1] == name and reduce(getitem, pointer, document.value) != name
         home = pointer if is_key else pointer[:-1]
         member = document.parsed.locate(home)
         at = _inside_quotes(member.key) if is_key else _find(document, name, pointer, member.value)

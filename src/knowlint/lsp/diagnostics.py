@@ -1,4 +1,4 @@
-"""Keeping the client's diagnostics true: the open files at once, the rest when typing pauses, and the disk always."""
+"""Keeping the client's diagnostics true: the edited file at once, the rest when typing pauses, and the disk always."""
 
 import asyncio
 import logging
@@ -73,23 +73,26 @@ class Diagnostics:
         try:
             self.catch_up()
             for root in self._roots.drop_unused():
-                self._publish(root, [], list(self._sent[root]))
-                del self._sent[root]
+                for message in self._sent.pop(root, {}).values():
+                    self._send(types.PublishDiagnosticsParams(message.uri, []))
             for root in self._roots:
-                if root.buffers:
-                    await self._check_open(root)
+                await self._check_open(root, self._edited(root))
             await asyncio.sleep(_PAUSE)
             for root in self._roots:
+                await self._check_open(root, list(root.buffers))
                 await self._check_all(root)
         except Exception:
             logger.exception("checking failed")
 
-    async def _check_open(self, root: Root) -> None:
-        workspace, paths = root.editing.view.live, list(root.buffers)
-        records = [path for path, claim in workspace.files.items() if claim.kind.defines]
-        async for _ in _in_slices(map(workspace.facts, records)):
-            pass
-        self._publish(root, check(workspace, paths), paths)
+    def _edited(self, root: Root) -> list[str]:
+        versions = {path: message.version for path, message in self._sent[root].items()}
+        return [path for path, buffer in root.buffers.items() if versions.get(path) != buffer.version]
+
+    async def _check_open(self, root: Root, paths: list[str]) -> None:
+        async for path in _in_slices(paths):
+            async for _ in _in_slices(root.editing.prepare_to_check()):
+                pass
+            self._publish(root, check(root.editing.view.live, [path]), path)
 
     async def _check_all(self, root: Root) -> None:
         found = {finding: None async for step in _in_slices(root.editing.check_in_steps()) for finding in step}
@@ -97,21 +100,20 @@ class Diagnostics:
         for finding in in_order(found):
             by_path[finding.path].append(finding)
         async for path in _in_slices(dict.fromkeys([*by_path, *self._sent[root]])):
-            self._publish(root, by_path[path], [path])
+            self._publish(root, by_path[path], path)
 
-    def _publish(self, root: Root, findings: list[Finding], paths: list[str]) -> None:
+    def _publish(self, root: Root, findings: list[Finding], path: str) -> None:
         sent = self._sent[root]
-        for path in paths:
-            diagnostics = [to_diagnostic(root, finding) for finding in findings if finding.path == path]
-            version = root.buffers[path].version if path in root.buffers else None
-            message = types.PublishDiagnosticsParams(root.uri_of(path), diagnostics, version)
-            old = sent.pop(path, None)
-            if old and old.uri != message.uri:
-                self._send(types.PublishDiagnosticsParams(old.uri, []))
-            if message != old:
-                self._send(message)
-            if diagnostics or version is not None:
-                sent[path] = message
+        diagnostics = [to_diagnostic(root, finding) for finding in findings if finding.path == path]
+        version = root.buffers[path].version if path in root.buffers else None
+        message = types.PublishDiagnosticsParams(root.uri_of(path), diagnostics, version)
+        old = sent.pop(path, None)
+        if old and old.uri != message.uri:
+            self._send(types.PublishDiagnosticsParams(old.uri, []))
+        if message != old:
+            self._send(message)
+        if diagnostics or version is not None:
+            sent[path] = message
 
     async def _watch(self) -> None:
         """Many clients report no changes on disk, and none reports all: a commit changes no file that it watches."""

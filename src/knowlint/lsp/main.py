@@ -19,7 +19,7 @@ def serve() -> int:
         module.register(server)
     # Facts are many and long-lived, and each full collection that walks them is a pause that the user sees.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(10_000, 10, 10)
     sys.setswitchinterval(0.001)
     # pygls closes the stream that it is given, and the command still has to flush its own.
     server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))

@@ -8,16 +8,18 @@ from knowlint.editor.answers import Card
 from knowlint.text.source import clip
 
 _MAX_ITEMS, _MAX_LINE = 8, 400
-_ACTIVE = re.compile(r"[][\\`*<>&~|$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=\d)[.)](?= )|:(?=//)")
+_ACTIVE = re.compile(r"[][\\`*<>&~|$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.|@")
 
 
 def to_markup(card: Card, *, as_markdown: bool) -> types.MarkupContent:
     escape, bold = (_escape, "**") if as_markdown else (_one_line, "")
     title = f"{bold}{escape(card.title)}{bold}" + (card.subtitle and f" · {escape(card.subtitle)}")
-    blocks = [title, *(escape(line) for line in card.lines if line)]
+    blocks = ["  \n".join([title, *(escape(line) for line in card.lines if line)])]
     for heading, items in card.lists.items():
         rest = [f"and {len(items) - _MAX_ITEMS:,} more"] if len(items) > _MAX_ITEMS else []
-        if items:
+        if len(items) == 1:
+            blocks.append(f"{bold}{heading}:{bold} {escape(items[0])}")
+        elif items:
             bullets = (f"- {escape(item)}" for item in (*items[:_MAX_ITEMS], *rest))
             blocks.append("\n".join([f"{bold}{heading}{bold}", *bullets]))
     if card.code:

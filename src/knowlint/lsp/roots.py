@@ -76,7 +76,7 @@ class Roots:
                 self._located[folder] = self._locate(os.path.realpath(folder))
             if (top := self._located[folder]) and top not in self._roots:
                 self._roots[top] = Root(top, uri, self.encoding)
-        except KnowlintError as error:
+        except (KnowlintError, OSError) as error:
             self._located[folder] = top = None
             logger.warning("%s is not served: %s", folder, error)
         return self._roots[top] if top else None
@@ -91,4 +91,6 @@ class Roots:
             return location.root
         opened = (os.path.realpath(path) for path in map(disk_path, self.folders) if path)
         around = [each for each in opened if (folder + os.sep).startswith(each.rstrip(os.sep) + os.sep)]
-        return locate(max(around, key=len, default=folder)).root
+        start = max(around, key=len, default=folder)
+        # The top of the disk is never walked, so a folder that is not there is served from its open files alone.
+        return locate(start).root if os.path.isdir(start) else os.path.splitdrive(start)[0] + os.sep

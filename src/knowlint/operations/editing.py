@@ -61,6 +61,11 @@ class Editing:
     def close(self) -> None:
         self._disk.close()
 
+    def prepare_to_check(self) -> Iterator[object]:
+        """Read, one at a time, the files that checking any file needs."""
+        live = self.view.live
+        return (live.facts(path) for path, claim in live.files.items() if claim.kind.defines)
+
     def check_in_steps(self) -> Iterator[list[Finding]]:
         """Every finding, some more than once. Each step is short, so that questions can be answered in between."""
         view = self.view
@@ -87,7 +92,10 @@ class Editing:
         if not known or known[0] != records:
             known = records, self._over(disk.tree, records)
         restored = {path: disk.tree.get(path) or b"" for path in records if path not in unsaved}
-        return self._over(known[1].tree, restored | unsaved), known
+        live = self._over(known[1].tree, restored | unsaved)
+        if live.config == known[1].config and all(unsaved.get(path) == data for path, data in records.items() if data):
+            live.files = known[1].files  # Nor does prose decide which files are knowledge, and finding them is slow.
+        return live, known
 
     def _over(self, tree: Tree, files: Mapping[str, bytes]) -> Workspace:
         bases = [base._replace(changed=base.changed.union(files)) for base in self._disk.workspace.bases]

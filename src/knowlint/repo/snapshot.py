@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
-from contextlib import ExitStack
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 from knowlint.engine.memo import Memo
 from knowlint.engine.workspace import Workspace
@@ -30,12 +32,14 @@ class Snapshot:
 
     def _read(self) -> Workspace:
         repository, disk = self.repository, Disk(self.repository.root)
-        workspace = repository.on_disk()
+        git_folder = repository.location.git_folder
+        with _own_index(git_folder) if git_folder else nullcontext():
+            workspace = repository.on_disk()
         paths = workspace.tree.paths
         folders = {each for folder in set(map(folder_of, paths)) for each in (folder, *ancestors(folder))}
         self.watch.add(disk.path(folder).rstrip("/") for folder in {"", *folders})
         self.watch.add(map(disk.path, paths.named(".gitignore")))
-        if git_folder := repository.location.git_folder:
+        if git_folder:
             self.watch.add(os.path.join(git_folder, name) for name in _GIT_STATE)
         return repository.workspace(_Remembered(workspace.tree, disk, self.watch), workspace.bases)
 
@@ -44,6 +48,19 @@ def _is_boundless(repository: Repository) -> bool:
     """A stray note in the home folder should not set off a walk through all of it."""
     root = repository.root
     return not repository.has_git and root in (os.path.dirname(root), os.path.realpath(os.path.expanduser("~")))
+
+
+@contextmanager
+def _own_index(git_folder: str) -> Iterator[None]:
+    """`git diff` locks the index to refresh it, which could fail a command of the user's. It gets a copy."""
+    with tempfile.TemporaryDirectory(prefix="knowlint-") as folder:
+        copy = os.environ["GIT_INDEX_FILE"] = os.path.join(folder, "index")
+        try:
+            with suppress(FileNotFoundError):
+                shutil.copy2(os.path.join(git_folder, "index"), copy)
+            yield
+        finally:
+            del os.environ["GIT_INDEX_FILE"]
 
 
 class _Remembered(Tree):

@@ -12,6 +12,7 @@ from knowlint.engine.workspace import Workspace
 from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.entities import state_key, state_of
 from knowlint.formats.knowledge_layer.events import Event, to_event
+from knowlint.formats.knowledge_layer.names import names_of
 from knowlint.text.json_edit import one_line
 from knowlint.text.source import fold
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
@@ -106,12 +107,8 @@ def _listed(title: str, items: list[str]) -> str:
     return f"{title}: {', '.join(items)}" if items else ""
 
 
-def _names(entity: Any) -> list[str]:
-    return [name for name in (get_text(entity, "name"), *get_texts(entity, "aliases")) if name.strip()]
-
-
 def _aliased(entity: Any, name: str) -> Any:
-    is_known = not name or fold(name) in map(fold, _names(entity))
+    is_known = not name or fold(name) in map(fold, names_of(entity))
     return entity if is_known else entity | {"aliases": [*get_list(entity, "aliases"), name]}
 
 
@@ -125,7 +122,7 @@ ENTITY = Sort(
     lambda entity: get_text(entity, "name"),
     _entity_card,
     prefix="ent_",
-    naming=Naming(_names, _renamed, _aliased),
+    naming=Naming(names_of, _renamed, _aliased),
     new_ids=r"ent_\w+",
 )
 EVENT = Sort((files.EVENTS,), lambda event: get_text(event, "summary"), _event_card, prefix="evt_")
