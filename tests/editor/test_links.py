@@ -55,6 +55,17 @@ def test_definition_and_hover_give_the_lines(desk, path, text):
     assert (card.title, card.subtitle, card.language, card.code) == (CODE, "lines 7–11", "python", lines)
 
 
+def test_an_anchor_follows_a_renamed_file_and_says_when_its_lines_are_gone(desk):
+    desk.disk.git("mv", CODE, "src/till.py")
+    desk.disk.commit()
+    desk.editing.reload()
+    assert definition(desk.point("CLAUDE.md", "#L‸7")).path == "src/till.py"
+    desk.disk.git("mv", "src/till.py", CODE)
+    desk.disk.commit()
+    desk.write(CODE, "print()\n" * 20)
+    assert "are gone" in hover(desk.point("CLAUDE.md", "#L‸7")).card.lines[0]
+
+
 def test_text_beside_a_link_is_not_the_link(desk):
     assert hover(desk.type("CLAUDE.md", "se‸e src/checkout.py#L7")) is None
 

@@ -81,6 +81,26 @@ async def test_a_quick_fix(session):
     assert session.edited(text, action.edit.changes[session.uri("CLAUDE.md")]) == "🙂\r\n🙂 [x](src/checkout.py)\r\n"
 
 
+async def test_an_anchor_follows_its_lines(session, example):
+    items = ".memory/items/2026-04.jsonl"
+    example.write("src/checkout.py", "import math\n\n" + example.read("src/checkout.py"))
+    example.commit()
+    for path in ("CLAUDE.md", items):
+        marked = example.read(path).replace("#L7", "#L‸7")
+        assert (await session.definition(path, marked))[0].range.start.line == 8
+        assert "was written.\n\n```python\ndef shipping_fee" in (await session.hover(path, marked)).contents.value
+
+    session.type("src/checkout.py", "# Unsaved.\n" + example.read("src/checkout.py"))
+    links = await session.client.text_document_document_link_async(types.DocumentLinkParams(session.document(items)))
+    assert links[0].target == session.uri("src/checkout.py#L10-L14")
+    await session.shows("CLAUDE.md", ["drifted-anchor"])
+    [action] = await session.actions("CLAUDE.md", 4)
+    mended = session.edited(example.read("CLAUDE.md"), action.edit.changes[session.uri("CLAUDE.md")])
+    assert "(src/checkout.py#L10-L14)" in mended
+    session.type("CLAUDE.md", mended)
+    await session.shows("CLAUDE.md", [])
+
+
 async def test_regenerating_gives_what_sync_would(session, example):
     assert not await session.actions(LOG)
     text = example.read(LOG) + event(day="2026-04-20")

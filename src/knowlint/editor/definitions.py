@@ -1,20 +1,13 @@
-"""The functions and classes of a source file in any language, found by their keywords and indentation."""
+"""The functions and classes of a source file in any language."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_KEYWORDS = "class|defp?|enum|fn|fun|func|function|impl|interface|module|struct|sub|trait"
-_CONTROL = "await|catch|do|elif|else|except|for|foreach|if|lock|match|new|return|switch|throw|using|while|with|yield"
-_HEADER = re.compile(
-    rf"\s*+(?!(?:{_CONTROL})\b)(?:"
-    rf"(?:[a-z]+(?:\(\w+\))? ){{0,3}}(?:{_KEYWORDS})\*? (?:\([^()]*\) )?([\w.:$-]*[\w?!])"
-    r"(?=\s*(?:[(<{:\[]|$|extends|impl|for))"
-    r"|(?:export )?(?:const|let|var) ([\w$]+)[^=]*= (?:async )?(?:function\b|\(.*=>|\($)"
-    r"|(?:[\w<>\[\],.:*&?]+ ){0,5}[*&]?([\w:~]+) ?\([^;()]*\)[^;=()]*\{$"
-    r")"
-)
-_CLOSING = re.compile(r"[])}]|\{$|end\b")
+from knowlint.anchors.follow.text import Text
+
+# A call whose arguments take several lines also has a name, a bracket and lines under it.
+_CALL = re.compile(r"\s*(?:(?:(?:const|let|var) )?[\w.]+ ?= ?(?:await |new )?)?[\w.]+\((?!.*\).*\{$)")
 
 
 class Definition(NamedTuple):
@@ -23,25 +16,9 @@ class Definition(NamedTuple):
     last: int
 
 
-def definitions(text: str) -> Iterator[Definition]:
-    lines = text.split("\n")
-    for index, line in enumerate(lines):
-        if len(line) < 300 and (header := _HEADER.match(line)):
-            yield Definition(header[header.lastindex or 0], index + 1, _last_line(lines, index) + 1)
-
-
-def _last_line(lines: list[str], first: int) -> int:
-    depth, last = _depth(lines[first]), first
-    for index in range(first + 1, len(lines)):
-        line = lines[index].strip()
-        if line and _depth(lines[index]) <= depth:
-            if _depth(lines[index]) < depth or not _CLOSING.match(line):
-                break
-            if not line.endswith((":", "{", ")")):  # Not just the end of a long list of parameters.
-                return index
-        last = index if line else last
-    return last
-
-
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def definitions(source: str) -> Iterator[Definition]:
+    text = Text(source)
+    for index, line in enumerate(text.lines):
+        may_be = text.is_definition(index) or line.endswith("=> {")
+        if may_be and text.opens(index) and not _CALL.match(line) and (name := text.name(index)):
+            yield Definition(name, index + 1, text.block_end(index) + 1)

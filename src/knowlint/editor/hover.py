@@ -7,6 +7,7 @@ from knowlint.editor.answers import Card, Hover
 from knowlint.editor.landing import Link, link_at
 from knowlint.editor.mentions import mention_at
 from knowlint.editor.view import Cursor
+from knowlint.engine.drift import State
 from knowlint.engine.targets import line_count
 from knowlint.engine.workspace import Workspace
 from knowlint.tree.paths import name_of
@@ -39,6 +40,10 @@ _ALIASES = {
 }
 _LANGUAGES = {ending: language for language, endings in _ALIASES.items() for ending in endings.split()}
 _BY_NAME = {"Dockerfile": "dockerfile", "Makefile": "makefile"}
+_REMARKS = {
+    State.DRIFTED: "The lines have moved here since the anchor was written.",
+    State.LOST: "The lines that the anchor was written for are gone. This is what is there now.",
+}
 
 
 def hover(cursor: Cursor) -> Hover | None:
@@ -59,7 +64,8 @@ def _excerpt(workspace: Workspace, link: Link) -> Card:
     where = f"line {first}" if first == last else f"lines {first}–{last}"
     if shown[-1] < last:
         where += f", the first {len(shown)}"
-    return Card(link.path, where if link.lines else f"{where} of {count:,}", code=code, language=_language(link.path))
+    where = where if link.lines else f"{where} of {count:,}"
+    return Card(link.path, where, [_REMARKS.get(link.state, "")], code=code, language=_language(link.path))
 
 
 def _language(path: str) -> str:

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from knowlint.anchors.reference import Form, Reference
 from knowlint.anchors.resolve import Match
 from knowlint.editor.view import Cursor
+from knowlint.engine.drift import State, landing
 from knowlint.engine.targets import headings_of, line_count, resolver
 from knowlint.engine.workspace import Workspace
 from knowlint.text.headings import loosely
@@ -20,21 +21,26 @@ class Link(NamedTuple):
     path: str
     lines: LineRange | None = None
     """From 1, and inclusive. None for the file as a whole."""
+    state: State = State.HOLDS
 
 
 def links_of(workspace: Workspace, note: str, reference: Reference) -> list[Link]:
     """One for each of the reference's ranges, or else one for all of it. None if it leads to no file."""
     target = workspace.derive(resolver).resolve(note, reference)
-    if not (target.found or target.match is Match.CASE) or target.path not in workspace.tree.paths:
+    landed = landing(workspace, note, reference)
+    path = landed.path or (target.path if target.match is Match.CASE else "")
+    if path not in workspace.tree.paths:
         return []
     start = reference.start - target.extra
     if not reference.ranges:
-        return [Link((start, reference.end), target.path, _section(workspace, target.path, reference))]
-    count = workspace.derive(line_count, target.path) or 0
-    return [
-        Link((lines.start if index else start, lines.end), target.path, _within(lines.first, lines.last, count))
-        for index, lines in enumerate(reference.ranges)
-    ]
+        return [Link((start, reference.end), path, _section(workspace, path, reference))]
+    count, lost = workspace.derive(line_count, path) or 0, [lines for lines, _ in landed.lost]
+    links = []
+    for written, now in zip(reference.ranges, landed.ranges, strict=True):
+        has_moved = now != (written.first, written.last) or (path != target.path)
+        state = State.LOST if written in lost else State.DRIFTED if has_moved else State.HOLDS
+        links.append(Link((written.start if links else start, written.end), path, _within(*now, count), state))
+    return links
 
 
 def links_in(workspace: Workspace, note: str) -> list[Link]:

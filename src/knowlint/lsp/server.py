@@ -1,7 +1,6 @@
 """The server's state, and the few places where pygls's own behaviour is replaced."""
 
 import logging
-from functools import reduce
 from typing import Any
 
 from lsprotocol import types
@@ -43,7 +42,10 @@ class Server(LanguageServer):
 
     def capability(self, name: str) -> Any:
         """The client's, by its dotted name. None if it does not have it."""
-        return reduce(lambda part, step: getattr(part, step, None), name.split("."), self.client_capabilities)
+        found: Any = self.client_capabilities
+        for step in name.split("."):
+            found = getattr(found, step, None)
+        return found
 
     def find(self, uri: str) -> tuple[Root, str] | None:
         self.diagnostics.catch_up()

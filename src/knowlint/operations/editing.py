@@ -6,6 +6,7 @@ from typing import Any
 from knowlint.editor.symbols import defined_in
 from knowlint.editor.view import View
 from knowlint.engine.check import check
+from knowlint.engine.config import load_config
 from knowlint.engine.kind import Syntax
 from knowlint.engine.memo import Memo
 from knowlint.engine.problem import Finding
@@ -16,7 +17,7 @@ from knowlint.repo import clock
 from knowlint.repo.snapshot import Snapshot
 from knowlint.text.encoding import decode
 from knowlint.text.json_file import JsonFile
-from knowlint.tree.view import Overlay, Tree
+from knowlint.tree.view import FileEdit
 
 _FILES_A_STEP = 25
 
@@ -90,16 +91,12 @@ class Editing:
             records |= self._good_state(path, unsaved)
         known = self._known
         if not known or known[0] != records:
-            known = records, self._over(disk.tree, records)
+            known = records, _over(disk, records)
         restored = {path: disk.tree.get(path) or b"" for path in records if path not in unsaved}
-        live = self._over(known[1].tree, restored | unsaved)
+        live = _over(known[1], restored | unsaved)
         if live.config == known[1].config and all(unsaved.get(path) == data for path, data in records.items() if data):
             live.files = known[1].files  # Nor does prose decide which files are knowledge, and finding them is slow.
         return live, known
-
-    def _over(self, tree: Tree, files: Mapping[str, bytes]) -> Workspace:
-        bases = [base._replace(changed=base.changed.union(files)) for base in self._disk.workspace.bases]
-        return self._disk.repository.workspace(Overlay(tree, files), bases)
 
     def _is_unsaved(self, path: str, data: bytes) -> bool:
         """An editor hides a BOM and converts other encodings, so a file that it has not changed is read from disk."""
@@ -120,6 +117,13 @@ class Editing:
         trees = [disk.tree, *(base.tree for base in disk.bases)]
         states = [unsaved.get(path), self._last_good.get(path), *(tree.get(path) for tree in trees)]
         return next(({path: data} for data in states if data and _parses(data)), {})
+
+
+def _over(workspace: Workspace, files: Mapping[str, bytes]) -> Workspace:
+    """The settings may be among the files."""
+    edited, setup = workspace.edited([FileEdit(path, None, data) for path, data in files.items()]), workspace.setup
+    config = load_config(edited.tree, setup.catalog, setup.memo)
+    return Workspace(edited.tree, setup._replace(config=config), edited.bases, edited.sources)
 
 
 def _record_files(workspace: Workspace) -> list[str]:

@@ -15,7 +15,7 @@ from knowlint.repo.watch import Watch
 from knowlint.tree.paths import ancestors, folder_of
 from knowlint.tree.view import EmptyTree, Tree, blob_id
 
-_GIT_STATE = ("HEAD", "index", "logs/HEAD", "info/exclude")
+_GIT_STATE = ("HEAD", "index", "logs/HEAD", "MERGE_HEAD", "shallow", "info/exclude")
 
 
 class Snapshot:
@@ -41,7 +41,9 @@ class Snapshot:
         self.watch.add(map(disk.path, paths.named(".gitignore")))
         if git_folder:
             self.watch.add(os.path.join(git_folder, name) for name in _GIT_STATE)
-        return repository.workspace(_Remembered(workspace.tree, disk, self.watch), workspace.bases)
+        return Workspace(
+            _Remembered(workspace.tree, disk, self.watch), workspace.setup, workspace.bases, workspace.sources
+        )
 
 
 def _is_boundless(repository: Repository) -> bool:
