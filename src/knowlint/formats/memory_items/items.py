@@ -1,12 +1,18 @@
 """Memory items, in the store's logs or in any other JSON file."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from knowlint.engine.document import Document
 from knowlint.text.source import nfc
-from knowlint.text.values import Pointer, get_text, texts_at
+from knowlint.text.values import Pointer, get_text, get_texts, texts_at
+
+KINDS = ("fact", "event", "task", "decision", "anchor")
+ID = r"M5_[0-7][0-9A-HJKMNP-TV-Za-hjkmnp-tv-z]{25}"
+
+Item = dict[str, Any]
 
 
 class Links(NamedTuple):
@@ -19,6 +25,17 @@ class Links(NamedTuple):
 
 def text_hash(text: str) -> str:
     return hashlib.sha256(nfc(text).encode()).hexdigest()
+
+
+def linked_ids(item: object, key: str) -> list[str]:
+    """The ids in `supersedes` or `refutes`."""
+    return [name for name, _ in texts_at(item, key, ())]
+
+
+def cited_ids(item: object) -> list[str]:
+    """The items that this one names in its text or gives as evidence."""
+    written = " ".join([get_text(item, "text"), get_text(item, "href"), *get_texts(item, "anchors")])
+    return list(dict.fromkeys(re.findall(ID, written)))
 
 
 def foreign_records(document: Document) -> Iterator[tuple[Pointer, Any]]:

@@ -1,0 +1,72 @@
+"""What a memory store gives to search: items, ledger records and evidence."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from knowlint.engine.document import Document
+from knowlint.engine.passages import EVENT_HALF_LIFE, Passage, Reader, read_any, read_record, strings
+from knowlint.formats.memory_items import files
+from knowlint.formats.memory_items.items import cited_ids, linked_ids, text_hash
+from knowlint.text.times import instant
+from knowlint.text.values import get_object, get_text, get_texts
+
+
+def half_life(item: Any) -> float | None:
+    if get_text(item, "kind") == "task":
+        return 30 if item.get("status") == "done" else 90
+    return EVENT_HALF_LIFE if get_text(item, "kind") == "event" else None
+
+
+def _items(document: Document) -> Iterator[Passage]:
+    for pointer, item in document.subjects():
+        if kind := get_text(item, "kind"):
+            yield _item(item, kind, document.parsed.locate(pointer).value)
+
+
+def _item(item: dict[str, Any], kind: str, extent: tuple[int, int]) -> Passage:
+    text, href, ttl = get_text(item, "text"), get_text(item, "href"), item.get("ttl_days")
+    anchors, speaker = tuple(strings([href, get_texts(item, "anchors")])), get_text(item, "speaker")
+    recorded = [_record_id(get_text(item, "run_id"), text)] if kind == "decision" else []
+    return Passage(
+        kind,
+        text or get_text(item, "label") or href,
+        extent,
+        id=get_text(item, "id"),
+        about=" ".join(strings([href, *map(item.get, ("label", "tags", "status", "scope", "next_step", "extra"))])),
+        ts=instant(item.get("ts")),
+        half_life=half_life(item),
+        ttl=ttl if isinstance(ttl, int | float) else None,
+        speaker=speaker,
+        thread="talk" if speaker and kind == "event" else "",
+        roles=tuple(strings(item.get("role"))),
+        anchors=anchors,
+        source=get_object(item, "source") or None,
+        cites=tuple(cited_ids(item)),
+        # A decision stands in for its ledger record, which would otherwise be found beside it.
+        supersedes=(*linked_ids(item, "supersedes"), *recorded),
+        refutes=tuple(linked_ids(item, "refutes")),
+    )
+
+
+def _ledger(document: Document) -> Iterator[Passage]:
+    for pointer, record in document.records():
+        run, decision = get_text(record, "run_id"), get_text(record, "decision")
+        passage = read_record(document, pointer, "decision", [decision, get_text(record, "next_step")])
+        yield passage._replace(
+            id=_record_id(run, decision),
+            about=f"{run} {get_text(record, 'scope')}",
+            ts=instant(get_text(record, "utc_ts")),
+        )
+
+
+def _record_id(run: str, decision: str) -> str:
+    """A run may have several records."""
+    return f"{run}@{text_hash(decision)[:8]}"
+
+
+READERS: dict[str, Reader] = {
+    **{kind.name: _items for kind in files.ITEM_KINDS},
+    **{kind.name: lambda document: read_any(document, "evidence") for kind in files.EVIDENCE.values()},
+    **{kind.name: lambda document: () for kind in (files.AUDIT, files.SNAPSHOT)},
+    files.LEDGER.name: _ledger,
+}

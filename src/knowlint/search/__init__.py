@@ -1,0 +1,1 @@
+"""Indexing and ranking. Nothing on the commit path imports this."""

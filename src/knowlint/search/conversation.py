@@ -1,0 +1,54 @@
+"""What follows from a passage's being a turn of a conversation."""
+
+import re
+from collections.abc import Mapping
+
+from knowlint.search.query import Query
+from knowlint.search.tables import Entry
+from knowlint.search.terms import words
+
+REACH = 2
+"""How many turns on each side explain a turn."""
+PAUSE = 3600
+"""A longer silence, in seconds, ends the conversation."""
+
+_NEXT_TURN, _TURN_BEFORE, _ANSWER, _TWO_AWAY = 0.3, 0.2, 0.6, 0.2
+_NAMED_SPEAKER, _DATED_ANSWER, _QUESTION = 1.8, 1.5, 0.9
+
+_NO_NAMES = ("user", "assistant", "system")
+_TELLS_WHEN = re.compile(
+    r"(?i)\b(?:yesterday|today|tonight|tomorrow|ago|recently|since|\w{3,6}day|(?:19|20)\d\d"
+    r"|(?:year|month|week|weekend)s?|(?:last|next|this|past) (?:night|spring|summer|autumn|fall|winter))\b"
+    r"|어제|오늘|내일|지난|작년|내년|요일|주말|다음 ?[주달]|\d ?[년월일시]"
+)
+
+
+def context(entry: Entry, entries: Mapping[int, Entry]) -> list[tuple[int, float]]:
+    """The turns around one, each with how much its words count as that one's. An answer seldom repeats its question."""
+    if not entry.thread:
+        return []
+    found = []
+    for step in (-1, 1):
+        for distance in range(1, REACH + 1):
+            other = entries.get(entry.number + step * distance)
+            if not other or other.thread != entry.thread or abs((other.ts or 0) - (entry.ts or 0)) > PAUSE:
+                break
+            nearest = _NEXT_TURN if step > 0 else _ANSWER if "?" in other.text else _TURN_BEFORE
+            found.append((other.number, nearest if distance == 1 else _TWO_AWAY))
+    return found
+
+
+def is_named(speaker: str, query: Query) -> bool:
+    """Whether the query has a word of the speaker's name. A particle after it only adds terms."""
+    is_name = speaker.lower() not in _NO_NAMES
+    return is_name and any(all(term in query.weights for term in word) for word in words(speaker))
+
+
+def promise(entry: Entry, query: Query, is_by_named: bool) -> float:
+    """How much likelier than another with the same words this turn is to hold the answer."""
+    factor = _NAMED_SPEAKER if is_by_named else 1.0
+    if entry.thread and entry.text.endswith("?"):
+        factor *= _QUESTION
+    if entry.thread and query.asks_when and _TELLS_WHEN.search(entry.text):
+        factor *= _DATED_ANSWER
+    return factor

@@ -1,0 +1,128 @@
+"""Questions to the index. FTS5 finds passages by BM25; the rest are plain look-ups."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from knowlint.search.periods import Period
+from knowlint.search.tables import PLACES, Entry, Link
+
+_ENTRY = f"SELECT {', '.join(Entry._fields)} FROM passages"
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class Scope(NamedTuple):
+    """Which passages may be results."""
+
+    kinds: tuple[str, ...] = ()
+    start: float | None = None
+    end: float | None = None
+    """Exclusive."""
+    fresh_at: float | None = None
+    permits: Callable[[str, str], bool] | None = None
+    """Whether a kind of passage in a file may be read."""
+
+    def within(self, period: Period) -> "Scope":
+        start = period.start if self.start is None else max(period.start, self.start)
+        return self._replace(start=start, end=period.end if self.end is None else min(period.end, self.end))
+
+
+class Index:
+    def __init__(self, sql: sqlite3.Connection) -> None:
+        self._sql = sql
+        totals = sql.execute("SELECT total(passages), total(length) FROM files").fetchone()
+        self.size = int(totals[0])
+        self.mean_length: float = totals[1] / self.size if totals[1] else 1
+        self._frequencies: dict[str, int] = {}
+
+    def frequency(self, term: str) -> int:
+        """How many passages have the term."""
+        if term not in self._frequencies:
+            row = self._sql.execute("SELECT doc FROM vocabulary WHERE term = ?", (term,)).fetchone()
+            self._frequencies[term] = row[0] if row else 0
+        return self._frequencies[term]
+
+    def rarity(self, term: str) -> float:
+        """The inverse document frequency. A term that is nowhere is as rare as one that is in a single passage."""
+        count = max(self.frequency(term), 1)
+        return math.log(1 + (max(self.size - count, 0) + 0.5) / (count + 0.5))
+
+    def terms_starting(self, prefix: str) -> list[str]:
+        between = prefix, prefix + "\U0010ffff"
+        return self._column("SELECT term FROM vocabulary WHERE term >= ? AND term < ?", *between)
+
+    def matching(self, needed: Collection[str], welcome: Collection[str], scope: Scope, limit: int) -> list[int]:
+        """The best passages by BM25 of those that have one of the `needed` terms."""
+        match = f"({_any_of(needed)}) AND ({_any_of([*needed, *welcome])})" if welcome else _any_of(needed)
+        condition, values = self._condition(scope)
+        source = "words" if scope == Scope() else "words CROSS JOIN passages ON number = words.rowid"
+        query = f"SELECT words.rowid FROM {source} WHERE words MATCH ? AND {condition}"
+        return self._column(f"{query} ORDER BY bm25(words), words.rowid DESC LIMIT ?", match, *values, limit)
+
+    def latest(self, scope: Scope, limit: int) -> list[int]:
+        condition, values = self._condition(scope)
+        query = f"SELECT number FROM passages WHERE {condition} ORDER BY ts DESC, number DESC LIMIT ?"
+        return self._column(query, *values, limit)
+
+    def allowed(self, numbers: Iterable[int], scope: Scope) -> set[int]:
+        if scope == Scope():
+            return set(numbers)
+        condition, values = self._condition(scope)
+        query = f"SELECT number FROM passages WHERE number IN {_LISTED} AND {condition}"
+        return set(self._column(query, json.dumps(list(numbers)), *values))
+
+    def entries(self, numbers: Iterable[int]) -> dict[int, Entry]:
+        rows = self._sql.execute(f"{_ENTRY} WHERE number IN {_LISTED}", (json.dumps(list(numbers)),))
+        return {row[0]: Entry(*row) for row in rows}
+
+    def everything(self) -> Iterable[Entry]:
+        return map(Entry._make, self._sql.execute(f"{_ENTRY} ORDER BY number"))
+
+    def linking(self, link: Link, targets: Iterable[str]) -> dict[str, list[int]]:
+        """For each of the ids that has any, the passages with such a link to it."""
+        query = f"SELECT target, number FROM links WHERE link = ? AND target IN {_LISTED}"
+        found: dict[str, list[int]] = {}
+        for target, number in self._sql.execute(query, (link, json.dumps(list(targets), ensure_ascii=False))):
+            found.setdefault(target, []).append(number)
+        return found
+
+    def details(self, number: int) -> dict[str, Any]:
+        """A passage's `place`, `anchors`, `source` and `roles`."""
+        details: dict[str, Any] = json.loads(self._column("SELECT details FROM passages WHERE number = ?", number)[0])
+        return details
+
+    def path(self, number: int) -> str:
+        return self._paths[number - number % PLACES]
+
+    @cached_property
+    def last_time(self) -> float | None:
+        last: float | None = self._column("SELECT max(ts) FROM passages")[0]
+        return last
+
+    @cached_property
+    def _paths(self) -> dict[int, str]:
+        return dict(self._sql.execute("SELECT number, path FROM files"))
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self._sql.execute(query, values)]
+
+    def _condition(self, scope: Scope) -> tuple[str, list[object]]:
+        tests = {
+            f"kind IN {_LISTED}": json.dumps(scope.kinds) if scope.kinds else None,
+            "ts >= ?": scope.start,
+            "ts < ?": scope.end,
+            "coalesce(fresh_until >= ?, 1)": scope.fresh_at,
+        }
+        used = {test: value for test, value in tests.items() if value is not None}
+        if permits := scope.permits:
+            paths = self._paths
+            self._sql.create_function("permits", 2, lambda kind, file: permits(kind, paths[file]))
+            used["permits(kind, number - number % ?)"] = PLACES
+        return " AND ".join(used) or "1", list(used.values())
+
+
+def _any_of(terms: Iterable[str]) -> str:
+    return " OR ".join(f'"{term}"' for term in terms)

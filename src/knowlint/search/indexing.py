@@ -1,0 +1,134 @@
+"""Bringing the index up to date. A file with an unchanged stamp is not read, and of a log that grew, only the end."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from knowlint.anchors.spelling import spell_link
+from knowlint.engine.document import Document
+from knowlint.engine.facts import citation
+from knowlint.engine.kind import Kind, Syntax
+from knowlint.engine.workspace import Workspace
+from knowlint.repo.disk import Disk
+from knowlint.repo.sealed_database import SealedDatabase
+from knowlint.repo.stamps import settled_stamp
+from knowlint.search.corpus import passages, searched_files
+from knowlint.search.tables import PLACES, File, Link, file_number
+from knowlint.search.terms import terms
+from knowlint.text.times import DAY
+from knowlint.tree.view import LFS_POINTER, blob_id
+
+if TYPE_CHECKING:
+    from knowlint.engine.passages import Passage
+
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+"""Passes on the steps of some long work, which the string names, and may show how far it has got."""
+
+
+def no_progress(steps: Sequence[Any], label: str) -> Iterable[Any]:
+    return steps
+
+
+def refresh(database: SealedDatabase, workspace: Workspace, root: str, progress: Progress) -> int:
+    """Returns the number of passages that had to be indexed."""
+    known = {file.path: file for file in map(File._make, database.sql.execute("SELECT * FROM files"))}
+    kinds, disk = searched_files(workspace), Disk(root)
+    stamps = {path: settled_stamp(disk.path(path)) for path in kinds}
+    gone = [file for path, file in known.items() if path not in kinds or kinds[path].name != file.kind]
+    for file in gone:
+        del known[file.path]
+    stale = [path for path, stamp in stamps.items() if not (stamp and path in known and known[path].stamp == stamp)]
+    if not gone and not stale:
+        return 0
+    added = 0
+    with database.writing() as sql:
+        for file in gone:
+            _forget(sql, file)
+        for path in progress(sorted(stale, key=file_number), "Indexing file"):
+            file = known.get(path) or File(file_number(path), path, kinds[path].name)
+            added += _update(sql, workspace, file._replace(stamp=stamps[path]), kinds[path])
+    return added
+
+
+def _update(sql: sqlite3.Connection, workspace: Workspace, file: File, kind: Kind) -> int:
+    data = workspace.tree.get(file.path) or b""
+    digest, added = blob_id(data), 0
+    if digest != file.digest and not data.startswith(LFS_POINTER):
+        if not (file.lines and blob_id(data[: file.size]) == file.digest):
+            _forget(sql, file)
+            file = File(file.number, file.path, file.kind, file.stamp)
+        document = Document(file.path, data[file.size :], kind, workspace.config)
+        added, length = _insert(sql, file, document)
+        can_grow = kind.syntax is Syntax.JSONL and document.is_readable and data.endswith(b"\n")
+        file = file._replace(
+            size=len(data),
+            digest=digest,
+            lines=data.count(b"\n") if can_grow else 0,
+            passages=file.passages + added,
+            length=file.length + length,
+        )
+    sql.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
+    return added
+
+
+def _insert(sql: sqlite3.Connection, file: File, document: Document) -> tuple[int, int]:
+    """Adds the passages of `document` after those that `file` has. Returns how many, and how many terms they have."""
+    first, rows, links, length = file.number + file.passages, [], [], 0
+    for number, passage in zip(range(first, file.number + PLACES), passages(document), strict=False):
+        found = terms(f"{passage.text} {passage.speaker} {passage.about}")
+        length += len(found)
+        rows.append(_row(number, passage, " ".join(found), _place(document, passage, file.lines)))
+        links += [(number, link, target) for link, targets in _links(document, passage) for target in targets]
+    sql.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    sql.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", links)
+    sql.execute(
+        "INSERT INTO words (rowid, terms) SELECT number, terms FROM passages WHERE number >= ? AND number < ?",
+        (first, first + len(rows)),
+    )
+    return len(rows), length
+
+
+def _row(number: int, passage: "Passage", found: str, place: str) -> tuple[object, ...]:
+    lifetimes = [min(days, 1e9) for days in (passage.half_life, passage.ttl) if days is not None]
+    fresh_until = passage.ts + min(lifetimes) * DAY if lifetimes and passage.ts is not None else None
+    details = {"place": place, "anchors": passage.anchors, "source": passage.source, "roles": passage.roles}
+    ranked = passage.kind, passage.ts, passage.half_life, passage.speaker, passage.thread, found, passage.text
+    return number, passage.id or place, *ranked, fresh_until, json.dumps(details, ensure_ascii=False)
+
+
+def _place(document: Document, passage: "Passage", lines_before: int) -> str:
+    start, end = passage.extent
+    first, last = (lines_before + document.source.position(at)[0] for at in (start, max(start, end - 1)))
+    return f"{spell_link(document.path)}#L{first}" + (f"-{last}" if last > first else "")
+
+
+def _links(document: Document, passage: "Passage") -> list[tuple[Link, Iterable[str]]]:
+    paths = [anchor.partition("#")[0] for anchor in passage.anchors]
+    if document.kind.syntax is Syntax.MARKDOWN:
+        paths += _linked_notes(document, *passage.extent)
+    cited = [*passage.cites, *(file_target(path) for path in paths if path.endswith(".md"))]
+    return [(Link.CITES, cited), (Link.SUPERSEDES, passage.supersedes), (Link.REFUTES, passage.refutes)]
+
+
+def _linked_notes(document: Document, start: int, end: int) -> Iterable[str]:
+    for link in re.finditer(r"\[\[([^]|#\n]+)|\]\(([^()#\s]+\.md)", document.text[start:end]):
+        yield link[2] or f"{link[1].removesuffix('.md')}.md"
+
+
+def file_target(path: str) -> str:
+    """What a link to a file is recorded as. Links are not resolved here, so it goes by the name."""
+    return f"/{citation(path.replace('%20', ' '))}"
+
+
+def _forget(sql: sqlite3.Connection, file: File) -> None:
+    span = file.number, file.number + PLACES - 1
+    if file.passages:
+        sql.execute(
+            "INSERT INTO words (words, rowid, terms)"
+            " SELECT 'delete', number, terms FROM passages WHERE number BETWEEN ? AND ?",
+            span,
+        )
+    for table in ("passages", "links", "files"):
+        sql.execute(f"DELETE FROM {table} WHERE number BETWEEN ? AND ?", span)

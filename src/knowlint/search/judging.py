@@ -1,0 +1,78 @@
+"""Whether a query needs memory, whether its results answer it, and how to ask again if they do not."""
+
+import re
+from collections import Counter
+
+from knowlint.search import conversation
+from knowlint.search.index import Index
+from knowlint.search.query import Query
+from knowlint.search.relevance import Hit
+from knowlint.search.terms import terms
+from knowlint.text.suggest import closest
+
+POOR, GOOD = 0.3, 0.8
+"""Levels of `coverage`."""
+
+_JUDGED, _BORROWED, _BORROWED_WEIGHT, _RELATIVE_WEIGHT = 3, 4, 0.1, 0.4
+_SMALL_TALK = """
+hi hello hey thanks thank thx ok okay yes yeah yep nope sure please bye goodbye good great nice cool morning afternoon
+evening night lot much got sounds see later today continue go ahead plus minus times divided
+안녕 안녕하세요 고마워 고마워요 고맙습니다 감사 감사합니다 감사해요 네 응 예 아니 아니요 좋아 좋아요 좋은 아침 알겠어 알겠습니다
+계속 수고 수고했어 수고하셨습니다 잘 가 정말 더하기 빼기 곱하기 나누기
+"""
+_ARITHMETIC = re.compile(r"\d[\d., ]*(?:[+*/×÷^]| - | x |plus|minus|times|divided by|더하기|빼기|곱하기|나누기)[ (]*\d+[은는]?")
+
+
+def needs_memory(text: str) -> bool:
+    """Not if it is only small talk or arithmetic."""
+    rest, sums = _ARITHMETIC.subn(" ", text.lower())
+    return any(not (sums and term.isdigit()) for term in set(terms(rest)) - set(terms(_SMALL_TALK)))
+
+
+def coverage(index: Index, query: Query, hits: list[Hit]) -> float:
+    """The greatest share of the query's words, weighed by rarity, that one of the best results has."""
+    weights = [index.rarity(word[min(len(word) - 1, 1)]) for word in query.words]
+    shares = [0.0]
+    for hit in sorted(hits, key=lambda hit: -hit.score)[:_JUDGED]:
+        present = _terms_around(index, hit)
+        # A first syllable alone is too common to show that a longer word is there.
+        found = (not present.isdisjoint(word[len(word[0]) == 1 :] or word) for word in query.words)
+        shares.append(sum(weight for weight, is_found in zip(weights, found, strict=True) if is_found))
+    return max(shares) / (sum(weights) or 1)
+
+
+def respelled(index: Index, query: Query, hits: list[Hit]) -> Query:
+    """With the nearest known term for each unknown one, and with other forms of the same words."""
+    words, weights = [], dict(query.weights)
+    for word in query.words:
+        term = word[0]
+        if len(term) >= 4 and term.isalpha():
+            relatives = _relatives(index, term)
+            weights = dict.fromkeys(relatives, _RELATIVE_WEIGHT) | weights
+            if not index.frequency(term) and (meant := closest(term, index.terms_starting(term[0]), 0.8)):
+                relatives, weights[meant] = [*relatives, meant], 1
+            word = (*word, *relatives)
+        words.append(word)
+    return query._replace(words=words, weights=weights)
+
+
+def widened(index: Index, query: Query, hits: list[Hit]) -> Query:
+    """With the rare terms that the best results so far have in common, at a low weight."""
+    best = sorted(hits, key=lambda hit: -hit.score)[:_JUDGED]
+    counts = Counter(term for hit in best for term in set(hit.entry.terms.split()) if term not in query.weights)
+    shared = sorted(term for term, count in counts.items() if count >= min(len(best), 2))
+    borrowed = sorted(shared, key=index.rarity, reverse=True)[:_BORROWED]
+    return query._replace(weights=query.weights | dict.fromkeys(borrowed, _BORROWED_WEIGHT))
+
+
+def _relatives(index: Index, term: str) -> list[str]:
+    """Terms that start with this one or that it starts with, as "config" and "configur" do."""
+    alike = (other for other in index.terms_starting(term[:4]) if other.startswith(term) or term.startswith(other))
+    return sorted((other for other in alike if other != term), key=index.frequency, reverse=True)[:_BORROWED]
+
+
+def _terms_around(index: Index, hit: Hit) -> set[str]:
+    number, reach = hit.entry.number, conversation.REACH
+    entries = index.entries(range(number - reach, number + reach + 1))
+    numbers = [number, *(other for other, _ in conversation.context(hit.entry, entries))]
+    return {term for each in numbers for term in entries[each].terms.split()}

@@ -1,0 +1,127 @@
+"""How well passages answer a query.
+
+FTS5 picks the candidates by BM25. They and the turns around them are then scored again with BM25F, in which a turn
+borrows its neighbours' words, so adding a turn never changes an indexed one.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from knowlint.search import conversation
+from knowlint.search.index import Index, Scope
+from knowlint.search.periods import Period
+from knowlint.search.query import Query
+from knowlint.search.tables import Entry
+from knowlint.text.times import DAY
+
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.4
+_MEANING, _NEIGHBOURS_MEANING = 1.0, 0.7
+_IN_PERIOD, _ONLY_IN_PERIOD = 2.0, 0.1
+_TOLD_WITHIN = 7 * DAY
+"""Something that happened in a period is often told some days later."""
+
+_CANDIDATES = 60
+_POSTINGS = 3000
+"""How many passages FTS5 is asked to score at a time, which bounds the time of a query in a large store."""
+
+Contexts = Mapping[int, list[tuple[int, float]]]
+
+
+class Hit(NamedTuple):
+    entry: Entry
+    score: float
+
+
+class Closeness(NamedTuple):
+    """The passages that are nearest to a query in meaning."""
+
+    scores: Mapping[int, float] = {}
+    """From 0 to 1."""
+    trust: float = 0
+    """The share of the query that the model can read."""
+
+
+def relevant(index: Index, query: Query, scope: Scope, limit: int, closeness: Closeness) -> list[Hit]:
+    """The best has a score of 1."""
+    seeds = {*_candidates(index, query, scope, _CANDIDATES + 2 * limit), *closeness.scores}
+    entries = index.entries(seeds)
+    reach = range(-conversation.REACH, conversation.REACH + 1)
+    entries |= index.entries({each.number + step for each in entries.values() if each.thread for step in reach} - seeds)
+    contexts = {number: conversation.context(entries[number], entries) for number in index.allowed(entries, scope)}
+
+    scores = _by_words(index, query, entries, contexts)
+    if closeness.scores:
+        meaning, weight = _by_meaning(closeness.scores, contexts), _MEANING * closeness.trust
+        scores = _scaled({number: score + weight * meaning[number] for number, score in scores.items()})
+    speakers = {entry.speaker for entry in entries.values()}
+    named = {speaker for speaker in speakers if conversation.is_named(speaker, query)}
+    for number, score in scores.items():
+        entry = entries[number]
+        score = _by_time(score, entry, query.period) if query.period else score
+        scores[number] = score and score * conversation.promise(entry, query, entry.speaker in named)
+    return [Hit(entries[number], score) for number, score in _scaled(scores).items() if score]
+
+
+def _candidates(index: Index, query: Query, scope: Scope, wanted: int) -> list[int]:
+    found = _matching(index, query, scope, wanted)
+    if query.period:
+        told = scope.within(Period(query.period.start, query.period.end + _TOLD_WITHIN))
+        found += _matching(index, query, told, wanted // 2) + index.latest(scope.within(query.period), wanted // 2)
+    return found
+
+
+def _matching(index: Index, query: Query, scope: Scope, wanted: int) -> list[int]:
+    """A candidate must have one of the rarer terms. The commoner ones get their turn if that finds too few."""
+    terms = sorted(filter(index.frequency, query.weights), key=index.frequency)
+    found: list[int] = []
+    for start, end in _groups([index.frequency(term) for term in terms]):
+        found += index.matching(terms[start:end], terms[end:], scope, wanted)
+        if len(found) >= wanted:
+            break
+    return found
+
+
+def _groups(frequencies: list[int]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for end in range(1, len(frequencies) + 1):
+        if end == len(frequencies) or sum(frequencies[start : end + 1]) > _POSTINGS:
+            yield start, end
+            start = end
+
+
+def _by_words(index: Index, query: Query, entries: Mapping[int, Entry], contexts: Contexts) -> dict[int, float]:
+    weights = {term: weight * index.rarity(term) for term, weight in query.weights.items()}
+    counts = {number: _counts(entry, weights, index.mean_length) for number, entry in entries.items()}
+    scores = {}
+    for number, context in contexts.items():
+        own = dict(counts[number])
+        for other, share in context:
+            for term, count in counts[other].items():
+                own[term] = own.get(term, 0) + share * count
+        scores[number] = sum(weights[term] * count / (count + _SATURATION) for term, count in own.items())
+    return _scaled(scores)
+
+
+def _counts(entry: Entry, sought: Mapping[str, float], mean_length: float) -> dict[str, float]:
+    terms = entry.terms.split()
+    length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(terms) / mean_length
+    return {term: terms.count(term) / length for term in sorted(sought.keys() & terms)}
+
+
+def _by_meaning(close: Mapping[int, float], contexts: Contexts) -> dict[int, float]:
+    scores = {}
+    for number, context in contexts.items():
+        nearby = max((close.get(other, 0) for other, _ in context), default=0)
+        scores[number] = close.get(number, 0) + _NEIGHBOURS_MEANING * nearby
+    return _scaled(scores)
+
+
+def _by_time(score: float, entry: Entry, period: Period) -> float:
+    if entry.ts is None or not period.start <= entry.ts < period.end + _TOLD_WITHIN:
+        return score
+    return (score + (_ONLY_IN_PERIOD if entry.ts < period.end else 0)) * _IN_PERIOD
+
+
+def _scaled(scores: dict[int, float]) -> dict[int, float]:
+    best = max(scores.values(), default=0) or 1
+    return {number: score / best for number, score in scores.items()}
