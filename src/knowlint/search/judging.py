@@ -17,10 +17,12 @@ _JUDGED, _BORROWED, _BORROWED_WEIGHT, _RELATIVE_WEIGHT = 3, 4, 0.1, 0.4
 _SMALL_TALK = """
 hi hello hey thanks thank thx ok okay yes yeah yep nope sure please bye goodbye good great nice cool morning afternoon
 evening night lot much got sounds see later today continue go ahead plus minus times divided
-안녕 안녕하세요 고마워 고마워요 고맙습니다 감사 감사합니다 감사해요 네 응 예 아니 아니요 좋아 좋아요 좋은 아침 알겠어 알겠습니다
-계속 수고 수고했어 수고하셨습니다 잘 가 정말 더하기 빼기 곱하기 나누기
+안녕 안녕하세요 고마워 고마워요 고맙습니다 감사 감사합니다 감사해요 네 응 예 아니 아니요 좋아 좋아요
+좋은 아침 알겠어 알겠습니다 계속 수고 수고했어 수고하셨습니다 잘 가 정말 더하기 빼기 곱하기 나누기
 """
-_ARITHMETIC = re.compile(r"\d[\d., ]*(?:[+*/×÷^]| - | x |plus|minus|times|divided by|더하기|빼기|곱하기|나누기)[ (]*\d+[은는]?")
+_ARITHMETIC = re.compile(
+    r"\d[\d., ]*(?:[+*/×÷^]| - | x |plus|minus|times|divided by|더하기|빼기|곱하기|나누기)[ (]*\d+[은는]?"
+)
 
 
 def needs_memory(text: str) -> bool:

@@ -1,5 +1,6 @@
 """One search from end to end: relevance, judging and asking again, versions, standing."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,7 +24,8 @@ class Outcome(NamedTuple):
     """What refining added to the query."""
 
 
-class Searcher(NamedTuple):
+@dataclass(frozen=True)
+class Searcher:
     index: Index
     vectors: "Vectors | None"
     scope: Scope

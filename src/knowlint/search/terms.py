@@ -14,11 +14,12 @@ _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 _STOP_WORDS = """
 a about after again all also am an and any are as at be because been before being both but by ca can could did do does
-doing during each for from had has have having he her here hers herself him himself his how i if in into is it its itself
-just me might my myself no nor not of on once or other our ours out own s shall she should so some such t than that the
-their theirs them themselves then there these they this those through to too up us very was we were what when where
-which while who whom whose why will with wo would you your yours yourself
-누가 누구 무슨 무엇 무엇을 무엇인가요 뭐 뭐야 뭐지 뭔가요 어느 어디 어디서 어디야 어디에 어떤 어떻게 언제 언제야 얼마 얼마야 왜
+doing during each for from had has have having he her here hers herself him himself his how i if in into is it its
+itself just me might my myself no nor not of on once or other our ours out own s shall she should so some such t
+than that the their theirs them themselves then there these they this those through to too up us very was we
+were what when where which while who whom whose why will with wo would you your yours yourself
+누가 누구 무슨 무엇 무엇을 무엇인가요 뭐 뭐야 뭐지 뭔가요 어느 어디 어디서 어디야 어디에
+어떤 어떻게 언제 언제야 얼마 얼마야 왜
 """
 _SKIPPED = frozenset(_STOP_WORDS.split())
 
@@ -27,9 +28,9 @@ _IRREGULAR_FORMS = """
 become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught child:children
 choose:chose,chosen come:came deal:dealt draw:drew,drawn drink:drank,drunk drive:drove,driven eat:ate,eaten
 fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten
-freeze:froze,frozen get:got,gotten give:gave,given go:went,gone,goes grow:grew,grown hear:heard hide:hid,hidden hold:held
-keep:kept know:knew,known lead:led learn:learnt lend:lent lose:lost make:made man:men mean:meant meet:met mouse:mice
-pay:paid person:people ride:rode,ridden run:ran say:said see:saw,seen seek:sought sell:sold send:sent shoot:shot
+freeze:froze,frozen get:got,gotten give:gave,given go:went,gone,goes grow:grew,grown hear:heard hide:hid,hidden
+hold:held keep:kept know:knew,known lead:led learn:learnt lend:lent lose:lost make:made man:men mean:meant meet:met
+mouse:mice pay:paid person:people ride:rode,ridden run:ran say:said see:saw,seen seek:sought sell:sold send:sent shoot:shot
 show:shown sing:sang,sung sit:sat sleep:slept speak:spoke,spoken spend:spent stand:stood steal:stole,stolen
 swim:swam,swum take:took,taken teach:taught tell:told think:thought throw:threw,thrown tooth:teeth understand:understood
 wake:woke,woken wear:wore,worn win:won woman:women write:wrote,written

@@ -13,7 +13,12 @@ from knowlint.text.parsed import Extent
 MAX_TOKENS = 250
 
 _BETWEEN_BLOCKS = re.compile(r"(?<=\n\n)(?=\S)|(?<=\n)(?=(?:[-*+]|\d+[.)]) )")
-_BETWEEN_SMALLER = re.compile(r"(?<=\n)"), re.compile(r"(?<=[.!?。] )"), re.compile(r"(?<= )"), re.compile(r"(?s).{200}")
+_BETWEEN_SMALLER = (
+    re.compile(r"(?<=\n)"),
+    re.compile(r"(?<=[.!?。] )"),
+    re.compile(r"(?<= )"),
+    re.compile(r"(?s).{200}"),
+)
 
 
 class Section(NamedTuple):

@@ -12,7 +12,9 @@ def _graph(document: Document) -> Iterator[Passage]:
     for pointer, record in document.records():
         if get_text(record, "type") == "relation":
             source, relation, target = (get_text(record, key) for key in ("from", "relationType", "to"))
-            yield read_record(document, pointer, "relationship", f"{source} {relation} {target}", cites=(source, target))
+            yield read_record(
+                document, pointer, "relationship", f"{source} {relation} {target}", cites=(source, target)
+            )
         elif name := get_text(record, "name"):
             content = [name, get_texts(record, "observations")]
             yield read_record(document, pointer, "entity", content, id=name, about=get_text(record, "entityType"))

@@ -61,7 +61,9 @@ def _state(document: Document) -> Iterator[Passage]:
 
 
 def _labelled(fields: dict[str, Any]) -> list[str]:
-    values = {key: str(each) if isinstance(each, int | float) else "; ".join(strings(each)) for key, each in fields.items()}
+    values = {
+        key: str(each) if isinstance(each, int | float) else "; ".join(strings(each)) for key, each in fields.items()
+    }
     return [f"{key}: {value}" for key, value in values.items() if value]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count, takewhile
 
 from knowlint.engine.config import Config
 from knowlint.engine.kind import Claim, Kind, Policy, Syntax
@@ -41,21 +42,33 @@ KINDS = (*ITEM_KINDS, SNAPSHOT, AUDIT, LEDGER, *EVIDENCE.values())
 _DECLARES_ITEM = re.compile(rb'"schema"\s*:\s*"memory\.')
 
 
+def places_of(config: Config, home: str = "") -> dict[str, str]:
+    """Where each part of the store in `home` is."""
+    return {name: join(home, place) for name, place in {**LOCATIONS, **config.section("memory")}.items()}
+
+
+def part_of(log: str, number: int) -> str:
+    """A log that is full goes on in `NAME_002.jsonl` and so on, which sort after it."""
+    return log if number == 1 else f"{log.removesuffix('.jsonl')}_{number:03}.jsonl"
+
+
+def parts_of(tree: Tree, log: str) -> list[str]:
+    return list(takewhile(tree.paths.__contains__, (part_of(log, number) for number in count(1))))
+
+
 def claim(tree: Tree, config: Config) -> Iterator[Claim]:
     """A store is at the root, and in any folder that has a `.memory`."""
-    locations = {**LOCATIONS, **config.section("memory")}
     for home in dict.fromkeys(["", *map(folder_of, tree.paths.folders_named(".memory"))]):
-        yield from _claim_store(tree, home, {name: join(home, place) for name, place in locations.items()})
+        yield from _claim_store(tree, home, places_of(config, home))
     for path in tree.sniff(tree.paths.ending(".json", ".jsonl"), _DECLARES_ITEM):
         # Its ids are a group of their own: an export repeats those of the store.
         yield Claim(path, ITEMS_IN_JSON if path.endswith(".json") else ITEMS_IN_JSONL, path)
 
 
 def _claim_store(tree: Tree, home: str, places: dict[str, str]) -> Iterator[Claim]:
-    if places["audit"] in tree.paths:
-        yield Claim(places["audit"], AUDIT, home)
+    yield from (Claim(path, AUDIT, home) for path in parts_of(tree, places["audit"]))
     for name, kind in (("items", ITEMS), ("ledger", LEDGER), ("snapshots", SNAPSHOT)):
-        paths = [places[name]] if places[name] in tree.paths else tree.paths.under(places[name])
+        paths = parts_of(tree, places[name]) or tree.paths.under(places[name])
         yield from (Claim(path, kind, home) for path in paths if Syntax.of(path) is kind.syntax)
     for path in tree.paths.under(places["evidence"]):
         if not path.endswith(("/.gitkeep", "/.gitignore")):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from knowlint.engine.document import Document
+from knowlint.errors import KnowlintError
 from knowlint.text.source import nfc
 from knowlint.text.values import Pointer, get_text, get_texts, texts_at
 
@@ -21,6 +22,11 @@ class Links(NamedTuple):
     items: list[tuple[str, Pointer]]
     runs: list[tuple[str, str, Pointer]]
     """For each decision: its ledger file, its run, and the decision itself."""
+
+
+def require_kind(kind: str) -> None:
+    if kind not in KINDS:
+        raise KnowlintError(f"no kind {kind}; the kinds are {', '.join(KINDS)}")
 
 
 def text_hash(text: str) -> str:

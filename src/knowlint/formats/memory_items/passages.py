@@ -10,6 +10,8 @@ from knowlint.formats.memory_items.items import cited_ids, linked_ids, text_hash
 from knowlint.text.times import instant
 from knowlint.text.values import get_object, get_text, get_texts
 
+_SEARCHED = ("label", "section", "tags", "status", "scope", "next_step", "extra")
+
 
 def half_life(item: Any) -> float | None:
     if get_text(item, "kind") == "task":
@@ -32,7 +34,7 @@ def _item(item: dict[str, Any], kind: str, extent: tuple[int, int]) -> Passage:
         text or get_text(item, "label") or href,
         extent,
         id=get_text(item, "id"),
-        about=" ".join(strings([href, *map(item.get, ("label", "tags", "status", "scope", "next_step", "extra"))])),
+        about=" ".join(strings([href, *map(item.get, _SEARCHED)])),
         ts=instant(item.get("ts")),
         half_life=half_life(item),
         ttl=ttl if isinstance(ttl, int | float) else None,

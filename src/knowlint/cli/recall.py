@@ -1,0 +1,110 @@
+"""`knowlint recall`."""
+
+from collections.abc import Callable
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+from knowlint.cli.options import output_format, print_json, stderr, stdout
+from knowlint.operations.recall import Answer, Result, recalling, require_query
+from knowlint.operations.recall_options import DEFAULT_RESULTS
+from knowlint.output.console import Console, printable, progress
+from knowlint.text.json_edit import one_line
+from knowlint.text.source import clip
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SHOWN_LINES, _SHOWN_CHARACTERS = 8, 500
+
+as_role = click.option("--as", "role", metavar="ROLE", help="Act as this role of the configuration.")
+
+
+def _boosts(context: click.Context, parameter: click.Parameter, written: tuple[str, ...]) -> dict[str, str]:
+    parts = (part.partition("=") for each in written for part in each.split(","))
+    return {name.strip(): value for name, _, value in parts}
+
+
+_OPTIONS = (
+    click.option("-k", "k", type=int, default=DEFAULT_RESULTS, show_default=True, help="The number of results."),
+    click.option("--kind", multiple=True, help="Only this kind, such as fact or note. May be repeated."),
+    click.option("--from", "since", metavar="DATE", help="Only what is from this date or time, or later."),
+    click.option("--to", "until", metavar="DATE", help="Only what was known by this date or time."),
+    click.option("--boost", multiple=True, callback=_boosts, help="recency=W, centrality=W or role=NAME."),
+    click.option("--fresh", is_flag=True, help="Only what is within its half-life and ttl_days."),
+    click.option("--gate", is_flag=True, help="Give nothing if the query needs no memory or nothing matches well."),
+    click.option("--refine", is_flag=True, help="If the results are poor, reword the query and search again."),
+    click.option("--mode", type=click.Choice(["keyword", "hybrid"]), help="hybrid downloads a model the first time."),
+    click.option("--model", metavar="NAME|FOLDER", help="The embedding model, in place of KNOWLINT_MODEL."),
+    as_role,
+)
+
+
+def search_options(function: F) -> F:
+    for option in reversed(_OPTIONS):
+        function = option(function)
+    return function
+
+
+@click.command("recall")
+@click.argument("query", nargs=-1)
+@search_options
+@click.option("--batch", type=click.File("rb"), help='Answer each {"q": ...} of a JSONL file with a line of JSON.')
+@output_format
+def command(query: tuple[str, ...], batch: BinaryIO | None, output: str, **options: Any) -> int:
+    """Search all the knowledge in the repository."""
+    if batch and query:
+        raise click.UsageError("give a query or --batch, not both")
+    if batch:
+        return _answer_all(batch.read(), options)
+    require_query(text := " ".join(query))
+    with recalling(".", progress, **options) as session:
+        answer = session.ask(text)
+    if output == "json":
+        print_json(answer.to_json())
+    else:
+        _print_answer(stdout(), answer)
+    return 0
+
+
+def _answer_all(data: bytes, options: dict[str, Any]) -> int:
+    """A bad line gets an answer too, so that the lines out stay in step with the lines in."""
+    from knowlint.operations.evaluation import read_questions
+
+    questions = read_questions(data)
+    with recalling(".", progress, **options) as session:
+        for question in questions:
+            if question.error:
+                stderr().print(printable(f"knowlint: line {question.line}: {question.error}"))
+            answer = (
+                {"results": [], "error": question.error} if question.error else session.ask(question.text).to_json()
+            )
+            stdout().print(one_line(answer))
+    return 0
+
+
+def _print_answer(console: Console, answer: Answer) -> None:
+    if answer.added_terms:
+        console.print(console.style(f"Also searched for: {', '.join(answer.added_terms)}\n", "dim"))
+    if not answer.results:
+        console.print(f"Nothing recalled: {answer.reason}." if answer.reason else "Nothing found.")
+    for rank, result in enumerate(answer.results):
+        if rank:
+            console.print()
+        _print_result(console, result)
+
+
+def _print_result(console: Console, result: Result) -> None:
+    first, *others = (_anchor(console, result, anchor) for anchor in result.anchors)
+    name = result.id if result.id not in result.anchors else None
+    facts = [result.kind, name, result.ts and result.ts[:10], result.speaker, f"{result.score:.2f}"]
+    console.print(f"{first}  {console.style(printable('  '.join(filter(None, facts))), 'dim')}")
+    lines = [line for line in result.text.split("\n") if line.strip()]
+    for line in lines[:_SHOWN_LINES] + ["…"] * (len(lines) > _SHOWN_LINES):
+        console.print(f"  {printable(clip(line, _SHOWN_CHARACTERS))}")
+    for anchor in others:
+        console.print(f"  → {anchor}")
+
+
+def _anchor(console: Console, result: Result, anchor: str) -> str:
+    is_lost = anchor in result.lost_anchors
+    return console.style(printable(anchor), "bold") + is_lost * f" {console.style('(lost anchor)', 'warning')}"

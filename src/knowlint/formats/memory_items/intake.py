@@ -1,0 +1,134 @@
+"""From one input to drafts: a record each for JSON, and a section each for text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from knowlint.anchors.spelling import spell_link
+from knowlint.engine.config import Config
+from knowlint.engine.document import Document
+from knowlint.engine.kind import Syntax
+from knowlint.engine.layout import PLAIN_KINDS
+from knowlint.formats.memory_items.additions import InvalidItemError
+from knowlint.formats.memory_items.classify import classified
+from knowlint.formats.memory_items.items import Item
+from knowlint.formats.memory_items.records import draft_of
+from knowlint.text.encoding import is_binary
+from knowlint.text.html_text import page_text
+from knowlint.text.parsed import Extent
+from knowlint.text.secrets import find_secrets
+from knowlint.text.sections import Section, plain_sections, sections
+from knowlint.text.values import get_list
+from knowlint.tree.inputs import Input, Skipped
+from knowlint.tree.paths import name_of
+
+_KEY_HEADER = 200
+"""How far before a secret the words that give it away may be."""
+
+
+class Draft(NamedTuple):
+    fields: Item
+    line: int
+    is_record: bool
+
+
+def drafts(given: Input, kind: str | None) -> Iterator[Draft | Skipped]:
+    document = _document(given)
+    if is_binary(given.data) and not given.data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        yield Skipped(given.name, "it is binary")
+    elif document.kind.syntax is Syntax.JSONL and document.encoding_fault:
+        yield from _without_bad_bytes(given, kind)
+    elif document.encoding_fault:
+        yield Skipped(given.name, document.encoding_fault.message)
+    elif document.kind.syntax in (Syntax.JSON, Syntax.JSONL):
+        yield from _records(given, document, kind)
+    elif not document.text.strip():
+        yield Skipped(given.name, "it is empty")
+    else:
+        yield from _prose(given, document, kind)
+
+
+def _document(given: Input) -> Document:
+    data, syntax = given.data, Syntax.of(given.name)
+    if "html" in given.media_type or given.name.endswith((".html", ".htm")):
+        data, syntax = page_text(data.decode(errors="replace")).encode(), Syntax.MARKDOWN
+    elif syntax is Syntax.JSON or (syntax is Syntax.OPAQUE and _looks_like_json(data)):
+        whole = Document(given.name, data, PLAIN_KINDS[Syntax.JSON], Config())
+        is_lines = syntax is Syntax.OPAQUE or bool(re.search(rb"\}[ \r]*\n\{", data))
+        syntax = Syntax.JSONL if is_lines and not whole.is_readable else Syntax.JSON
+    elif syntax is Syntax.OPAQUE:
+        # In code, a line that starts with # is a comment.
+        syntax = Syntax.TEXT if given.is_file and "." in name_of(given.name) else Syntax.MARKDOWN
+    return Document(given.name, data, PLAIN_KINDS[syntax], Config())
+
+
+def _looks_like_json(data: bytes) -> bool:
+    """It starts like JSON, or most of its first lines are records."""
+    lines = data[:100_000].removeprefix(b"\xef\xbb\xbf").strip().split(b"\n")[:10]
+    is_mostly = 2 * sum(line.startswith(b'{"') for line in lines) >= len(lines) and b"```" not in b"".join(lines)
+    return is_mostly or bool(re.match(rb'\[?\s*\{\s*"', b"".join(lines)))
+
+
+def _without_bad_bytes(given: Input, kind: str | None) -> Iterator[Draft | Skipped]:
+    lines = given.data.split(b"\n")
+    for index, line in enumerate(lines):
+        if line.decode(errors="ignore").encode() != line:
+            lines[index] = b""
+            yield Skipped(given.name, "the line is not UTF-8", index + 1)
+    yield from _records(given, Document(given.name, b"\n".join(lines), PLAIN_KINDS[Syntax.JSONL], Config()), kind)
+
+
+def _records(given: Input, document: Document, kind: str | None) -> Iterator[Draft | Skipped]:
+    for fault in document.parsed.faults:
+        yield Skipped(given.name, fault.message, document.source.position(fault.start)[0])
+    for start, _ in document.conflicts:
+        yield Skipped(given.name, "a merge conflict marker", document.source.position(start)[0])
+    records = document.records()
+    if document.kind.syntax is Syntax.JSON and isinstance(document.value, list):
+        records = [((index,), record) for index, record in enumerate(document.value)]
+    for pointer, record in records:
+        first, last = _lines(document, document.parsed.locate(pointer).value)
+        try:
+            yield Draft(_placed(draft_of(record, kind), given, first, last), first, is_record=True)
+        except InvalidItemError as error:
+            yield Skipped(given.name, str(error), first)
+
+
+def _prose(given: Input, document: Document, kind: str | None) -> Iterator[Draft]:
+    text, is_markdown = document.text, document.kind.syntax is Syntax.MARKDOWN
+    secrets = [(secret.start, secret.end) for secret in find_secrets(text)]
+    parts = list(sections(document.markdown)) if is_markdown else []
+    for start, end, titles in _keeping_whole(parts or list(plain_sections(text)), secrets):
+        fields = classified(text[start:end], " ".join([name_of(given.name), *titles]))
+        fields = {"kind": kind} if kind and kind != fields["kind"] else fields
+        fields |= {"text": text[start:end]} | ({"section": " > ".join(titles)} if titles else {})
+        first, last = _lines(document, (start, end))
+        yield Draft(_placed(fields, given, first, last), first, is_record=False)
+
+
+def _keeping_whole(parts: list[Section], secrets: list[Extent]) -> list[Section]:
+    """Joins the parts that a secret spans, since half of a private key would not be recognised."""
+    joined: list[Section] = []
+    for part in parts:
+        if joined and any(start - _KEY_HEADER < part.start < end for start, end in secrets):
+            joined[-1] = joined[-1]._replace(end=part.end)
+        else:
+            joined.append(part)
+    return joined
+
+
+def _lines(document: Document, extent: Extent) -> tuple[int, int]:
+    return document.source.position(extent[0])[0], document.source.position(extent[1] - 1)[0]
+
+
+def _placed(fields: Item, given: Input, first: int, last: int) -> Item:
+    """With its source and an anchor to its lines. An item from another store already has both."""
+    if "id" in fields:
+        return fields
+    source = {"type": "path" if given.is_file else "api", "ref": given.name} | fields.get("source", {})
+    anchors = [given.name] if given.is_url else []
+    if given.is_file:
+        lines = "" if given.name.endswith((".html", ".htm")) else f"#L{first}" + f"-{last}" * (last > first)
+        anchors = [spell_link(given.name) + lines]
+    anchors += get_list(fields, "anchors")
+    return fields | {"source": source} | ({"anchors": anchors} if anchors else {})

@@ -1,0 +1,65 @@
+"""Reading what the user names for import: a file, a folder, a URL or standard input."""
+
+import os
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from knowlint.errors import KnowlintError
+from knowlint.repo.disk import from_os
+from knowlint.repo.work_tree import WorkTree
+from knowlint.tree.inputs import Input, Skipped, is_url
+from knowlint.tree.paths import name_of
+from knowlint.tree.view import MAX_FILE_BYTES, Tree, UnreadableError
+
+
+def read_inputs(source: str, root: str, tree: Tree) -> Iterator[Input | Skipped]:
+    if is_url(source):
+        from knowlint.repo.download import download
+
+        yield download(source)
+    elif os.path.isdir(source):
+        yield from _folder(os.path.realpath(source), root, tree)
+    else:
+        yield read_file(source, root)
+
+
+def read_file(source: str, root: str) -> Input | Skipped:
+    if source == "-":
+        return _limited(source, sys.stdin.buffer)
+    if not os.path.exists(source):
+        raise KnowlintError(f"no file {source}")
+    name, real = _name(os.path.abspath(source), root), _name(os.path.realpath(source), root)
+    if os.path.islink(source) and real.startswith("file://") and not name.startswith("file://"):
+        return Skipped(name, "it is a symbolic link that leaves the repository")
+    with open(source, "rb") as file:
+        return _limited(real, file)
+
+
+def _limited(name: str, file: BinaryIO) -> Input | Skipped:
+    data = file.read(MAX_FILE_BYTES + 1)
+    return Input(name, data) if len(data) <= MAX_FILE_BYTES else Skipped(name, "it is over 20 MB; split it")
+
+
+def _folder(folder: str, root: str, tree: Tree) -> Iterator[Input | Skipped]:
+    """What git ignores is left out, unless that is the folder itself."""
+    files = WorkTree(folder, None, ())
+    own = _name(folder, root)
+    heeds_git = not own.startswith("file://") and (own == "." or not tree.is_ignored(f"{own}/"))
+    for path in files.paths:
+        name = _name(os.path.join(folder, path), root)
+        if heeds_git and name not in tree.paths:
+            yield Skipped(name, "git ignores it")
+        elif name_of(path).startswith(".") or path in files.paths.links:
+            yield Skipped(name, "it is a symbolic link" if path in files.paths.links else "it is hidden")
+        else:
+            try:
+                yield Input(name, files.read(path))
+            except UnreadableError as error:
+                yield Skipped(name, str(error))
+
+
+def _name(path: str, root: str) -> str:
+    name = "." if path == root else path.removeprefix(root + os.sep)
+    spelled = from_os(name).replace(os.sep, "/").encode(errors="replace").decode()
+    return f"file:///{spelled.lstrip('/')}" if name == path else spelled
