@@ -10,10 +10,10 @@ from knowlint.search.relevance import Hit
 from knowlint.search.terms import terms
 from knowlint.text.suggest import closest
 
-POOR, GOOD = 0.3, 0.8
+POOR, FAIR, GOOD = 0.35, 0.5, 0.9
 """Levels of `coverage`."""
 
-_JUDGED, _BORROWED, _BORROWED_WEIGHT, _RELATIVE_WEIGHT = 3, 4, 0.1, 0.4
+_JUDGED, _BORROWED, _BORROWED_WEIGHT, _STAND_IN_WEIGHT = 3, 4, 0.1, 0.6
 _SMALL_TALK = """
 hi hello hey thanks thank thx ok okay yes yeah yep nope sure please bye goodbye good great nice cool morning afternoon
 evening night lot much got sounds see later today continue go ahead plus minus times divided
@@ -44,16 +44,15 @@ def coverage(index: Index, query: Query, hits: list[Hit]) -> float:
 
 
 def respelled(index: Index, query: Query, hits: list[Hit]) -> Query:
-    """With the nearest known term for each unknown one, and with other forms of the same words."""
+    """With stand-ins for each term that no passage has: the nearest spelling, and other forms of the word."""
     words, weights = [], dict(query.weights)
     for word in query.words:
         term = word[0]
-        if len(term) >= 4 and term.isalpha():
-            relatives = _relatives(index, term)
-            weights = dict.fromkeys(relatives, _RELATIVE_WEIGHT) | weights
-            if not index.frequency(term) and (meant := closest(term, index.terms_starting(term[0]), 0.8)):
-                relatives, weights[meant] = [*relatives, meant], 1
-            word = (*word, *relatives)
+        if len(term) >= 4 and term.isalpha() and not index.frequency(term):
+            meant = closest(term, index.terms_starting(term[0]), 0.8)
+            stand_ins = _relatives(index, term) + ([meant] if meant else [])
+            weights = dict.fromkeys(stand_ins, _STAND_IN_WEIGHT) | weights
+            word = (*word, *stand_ins)
         words.append(word)
     return query._replace(words=words, weights=weights)
 
@@ -70,7 +69,7 @@ def widened(index: Index, query: Query, hits: list[Hit]) -> Query:
 def _relatives(index: Index, term: str) -> list[str]:
     """Terms that start with this one or that it starts with, as "config" and "configur" do."""
     alike = (other for other in index.terms_starting(term[:4]) if other.startswith(term) or term.startswith(other))
-    return sorted((other for other in alike if other != term), key=index.frequency, reverse=True)[:_BORROWED]
+    return sorted(alike, key=index.frequency, reverse=True)[:_BORROWED]
 
 
 def _terms_around(index: Index, hit: Hit) -> set[str]:

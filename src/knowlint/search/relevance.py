@@ -21,7 +21,7 @@ _TOLD_WITHIN = 7 * DAY
 """Something that happened in a period is often told some days later."""
 
 _CANDIDATES = 60
-_POSTINGS = 3000
+_POSTINGS = 2000
 """How many passages FTS5 is asked to score at a time, which bounds the time of a query in a large store."""
 
 Contexts = Mapping[int, list[tuple[int, float]]]

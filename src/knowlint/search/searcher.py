@@ -54,8 +54,8 @@ class Searcher:
     def _refined(self, query: Query, hits: list[Hit], closeness: Closeness) -> tuple[Query, list[Hit]]:
         """Each way of asking again is tried once, while the results are wanting, and kept if they get no worse."""
         covered = judging.coverage(self.index, query, hits)
-        for reformulated in (judging.respelled, judging.widened):
-            if covered < judging.GOOD and (other := reformulated(self.index, query, hits)) != query:
+        for reformulated, enough in ((judging.respelled, judging.GOOD), (judging.widened, judging.FAIR)):
+            if covered < enough and (other := reformulated(self.index, query, hits)) != query:
                 found = relevant(self.index, other, self.scope, self.limit, closeness)
                 if (level := judging.coverage(self.index, other, found)) >= covered:
                     query, hits, covered = other, found, level

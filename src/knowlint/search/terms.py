@@ -30,10 +30,10 @@ choose:chose,chosen come:came deal:dealt draw:drew,drawn drink:drank,drunk drive
 fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten
 freeze:froze,frozen get:got,gotten give:gave,given go:went,gone,goes grow:grew,grown hear:heard hide:hid,hidden
 hold:held keep:kept know:knew,known lead:led learn:learnt lend:lent lose:lost make:made man:men mean:meant meet:met
-mouse:mice pay:paid person:people ride:rode,ridden run:ran say:said see:saw,seen seek:sought sell:sold send:sent shoot:shot
-show:shown sing:sang,sung sit:sat sleep:slept speak:spoke,spoken spend:spent stand:stood steal:stole,stolen
-swim:swam,swum take:took,taken teach:taught tell:told think:thought throw:threw,thrown tooth:teeth understand:understood
-wake:woke,woken wear:wore,worn win:won woman:women write:wrote,written
+mouse:mice pay:paid person:people ride:rode,ridden run:ran say:said see:saw,seen seek:sought sell:sold send:sent
+shoot:shot show:shown sing:sang,sung sit:sat sleep:slept speak:spoke,spoken spend:spent stand:stood
+steal:stole,stolen swim:swam,swum take:took,taken teach:taught tell:told think:thought throw:threw,thrown
+tooth:teeth understand:understood wake:woke,woken wear:wore,worn win:won woman:women write:wrote,written
 """
 _BASE_FORMS = {
     form: base for base, forms in (entry.split(":") for entry in _IRREGULAR_FORMS.split()) for form in forms.split(",")
