@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
@@ -115,12 +116,12 @@ class Session:
             entry.id,
             float(f"{hit.score:.4g}"),
             entry.text,
-            anchors=[*place, *(mask(landing.anchor) for landing in landings)],
+            anchors=[*place, *(landing.anchor for landing in landings)],
             source=details["source"] or {"type": "path", "ref": path},
             ts=None if entry.ts is None else _spelled(entry.ts),
             speaker=entry.speaker or None,
             fresh=decay(entry, self._searcher.now.timestamp()) >= 0.5,
-            lost_anchors=[mask(landing.anchor) for landing in landings if landing.is_lost],
+            lost_anchors=[landing.anchor for landing in landings if landing.is_lost],
         )
 
 
@@ -130,13 +131,15 @@ def recalling(
 ) -> Iterator[Session]:
     """For many queries with the same options. The index is brought up to date once, and other recalls wait."""
     check_options(options)
+    if not os.path.isdir(root):
+        raise KnowlintError(f"no folder {os.fspath(root)}")
     with Repository(os.fspath(root)) as repository, ExitStack() as stack:
         workspace, now, state = repository.on_disk(history=False), clock.now(), repository.location.state_folder
         if not workspace.config.is_readable:
             require_sound(workspace.config)
         role = role_named(workspace.config, options.get("role"))
         scope, boosts = scope_of(options, role, now), boosts_of(options)
-        database = stack.enter_context(sealed_database(f"{state}/search.sqlite", str(_code_version()), TABLES))
+        database = stack.enter_context(sealed_database(f"{state}/search.sqlite", _index_version(), TABLES))
         with span("m5.index") as attributes:
             attributes["items"] = refresh(database, workspace, repository.root, progress)
             index = Index(database.sql)
@@ -160,6 +163,11 @@ def _vectors(
     model = load_model(folder)
     database = stack.enter_context(sealed_database(f"{state}/vectors.sqlite", model.version, vectors.TABLES))
     return vectors.Vectors(database, model, index, progress)
+
+
+@cache
+def _index_version() -> str:
+    return str(_code_version())
 
 
 def _spelled(seconds: float) -> str | None:

@@ -13,6 +13,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 from fasteners import InterProcessLock
 
+from knowlint.errors import KnowlintError
 from knowlint.repo.stamps import stamp
 from knowlint.repo.writer import LOCK_SECONDS
 
@@ -78,9 +79,9 @@ def sealed_database(path: str, version: str, tables: str) -> Iterator[SealedData
         stack.enter_context(closing(database))
         try:
             yield database
-        except sqlite3.Error:
+        except sqlite3.Error as error:
             database.discard()
-            raise
+            raise KnowlintError(f"cannot use {path}: {error}; the next run starts it anew") from None
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from knowlint.repo.stamps import settled_stamp
 from knowlint.search.corpus import passages, searched_files
 from knowlint.search.tables import PLACES, File, Link, file_number
 from knowlint.search.terms import terms
+from knowlint.text.secrets import mask
 from knowlint.text.times import DAY
 from knowlint.tree.view import LFS_POINTER, blob_id
 
@@ -95,7 +96,7 @@ def _row(number: int, passage: "Passage", found: str, place: str) -> tuple[objec
     fresh_until = passage.ts + min(lifetimes) * DAY if lifetimes and passage.ts is not None else None
     details = {"place": place, "anchors": passage.anchors, "source": passage.source, "roles": passage.roles}
     ranked = passage.kind, passage.ts, passage.half_life, passage.speaker, passage.thread, found, passage.text
-    return number, passage.id or place, *ranked, fresh_until, json.dumps(details, ensure_ascii=False)
+    return number, passage.id or place, *ranked, fresh_until, mask(json.dumps(details, ensure_ascii=False))
 
 
 def _place(document: Document, passage: "Passage", lines_before: int) -> str:

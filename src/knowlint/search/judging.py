@@ -16,7 +16,7 @@ POOR, FAIR, GOOD = 0.35, 0.5, 0.9
 _JUDGED, _BORROWED, _BORROWED_WEIGHT, _STAND_IN_WEIGHT = 3, 4, 0.1, 0.6
 _SMALL_TALK = """
 hi hello hey thanks thank thx ok okay yes yeah yep nope sure please bye goodbye good great nice cool morning afternoon
-evening night lot much got sounds see later today continue go ahead plus minus times divided
+evening night lot much got sounds see later continue go ahead plus minus times divided
 안녕 안녕하세요 고마워 고마워요 고맙습니다 감사 감사합니다 감사해요 네 응 예 아니 아니요 좋아 좋아요
 좋은 아침 알겠어 알겠습니다 계속 수고 수고했어 수고하셨습니다 잘 가 정말 더하기 빼기 곱하기 나누기
 """
@@ -35,12 +35,20 @@ def coverage(index: Index, query: Query, hits: list[Hit]) -> float:
     """The greatest share of the query's words, weighed by rarity, that one of the best results has."""
     weights = [index.rarity(word[min(len(word) - 1, 1)]) for word in query.words]
     shares = [0.0]
-    for hit in sorted(hits, key=lambda hit: -hit.score)[:_JUDGED]:
+    for hit in _best(hits):
         present = _terms_around(index, hit)
         # A first syllable alone is too common to show that a longer word is there.
         found = (not present.isdisjoint(word[len(word[0]) == 1 :] or word) for word in query.words)
         shares.append(sum(weight for weight, is_found in zip(weights, found, strict=True) if is_found))
     return max(shares) / (sum(weights) or 1)
+
+
+def is_answered(index: Index, query: Query, hits: list[Hit]) -> bool:
+    """A result from the very time that a query names answers it, in whatever words."""
+    times = (hit.entry.ts for hit in _best(hits))
+    if query.period and any(ts is not None and query.period.start <= ts < query.period.end for ts in times):
+        return True
+    return coverage(index, query, hits) >= POOR
 
 
 def respelled(index: Index, query: Query, hits: list[Hit]) -> Query:
@@ -59,11 +67,15 @@ def respelled(index: Index, query: Query, hits: list[Hit]) -> Query:
 
 def widened(index: Index, query: Query, hits: list[Hit]) -> Query:
     """With the rare terms that the best results so far have in common, at a low weight."""
-    best = sorted(hits, key=lambda hit: -hit.score)[:_JUDGED]
+    best = _best(hits)
     counts = Counter(term for hit in best for term in set(hit.entry.terms.split()) if term not in query.weights)
     shared = sorted(term for term, count in counts.items() if count >= min(len(best), 2))
     borrowed = sorted(shared, key=index.rarity, reverse=True)[:_BORROWED]
     return query._replace(weights=query.weights | dict.fromkeys(borrowed, _BORROWED_WEIGHT))
+
+
+def _best(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-hit.score, hit.entry.number))[:_JUDGED]
 
 
 def _relatives(index: Index, term: str) -> list[str]:

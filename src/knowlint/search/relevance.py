@@ -15,7 +15,9 @@ from knowlint.search.tables import Entry
 from knowlint.text.times import DAY
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.4
-_MEANING, _NEIGHBOURS_MEANING = 1.0, 0.7
+_MEANING = 0.95
+"""Just under 1, so that the best match of the very words is ahead of one in meaning alone."""
+_NEIGHBOURS_MEANING = 0.5
 _IN_PERIOD, _ONLY_IN_PERIOD = 2.0, 0.1
 _TOLD_WITHIN = 7 * DAY
 """Something that happened in a period is often told some days later."""

@@ -43,7 +43,7 @@ class Searcher:
         hits = relevant(self.index, query, self.scope, self.limit, closeness)
         if self.refine:
             query, hits = self._refined(query, hits, closeness)
-        if self.gate and judging.coverage(self.index, query, hits) < judging.POOR:
+        if self.gate and not judging.is_answered(self.index, query, hits):
             return Outcome([], "nothing matches the query well")
         hits = current(self.index, hits, self.scope)
         if self.boosts.recency and not query.period:

@@ -12,7 +12,7 @@ from knowlint.search.relevance import Closeness
 
 TABLES = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB);"
 
-_NEAREST, _SAVED_TOGETHER, _LEGIBLE = 100, 64, 0.5
+_NEAREST, _SAVED_TOGETHER, _LEGIBLE = 250, 64, 0.5
 
 
 class Vectors:

@@ -10,10 +10,11 @@ from ulid import ULID
 from knowlint.engine.schema import Schema, load_bundled
 from knowlint.errors import KnowlintError
 from knowlint.formats.memory_items.items import Item, text_hash
-from knowlint.formats.memory_items.ledger import NO_PREVIOUS, record_hash
+from knowlint.formats.memory_items.ledger import NO_PREVIOUS, is_digest, record_hash
 from knowlint.formats.memory_items.logs import Log
 from knowlint.formats.memory_items.screening import Screen, Strictness
 from knowlint.formats.memory_items.store import Store
+from knowlint.text.json_edit import one_line
 from knowlint.text.measure import count_bytes, count_tokens
 from knowlint.text.values import get_number, get_text, normalized
 from knowlint.tree.view import FileEdit
@@ -117,7 +118,7 @@ class Additions:
     def _last_record(self) -> dict[str, Any]:
         """The last that has a hash, of the log that is written to if that has one."""
         own = self.store.ledger_log.removesuffix(".jsonl")
-        hashed = [(path, record) for path, record in self.store.ledger() if get_text(record, "this_hash")]
+        hashed = [(path, record) for path, record in self.store.ledger() if is_digest(get_text(record, "this_hash"))]
         return max(reversed(hashed), key=lambda each: each[0].startswith(own))[1] if hashed else {}
 
     def _record(self, decision: Item) -> str:
@@ -148,7 +149,11 @@ class Additions:
 
 
 def _validate(item: Item) -> None:
-    if len(repr(item).encode()) > MAX_ITEM_BYTES:
+    try:
+        line = one_line(item)
+    except ValueError:
+        raise InvalidItemError("a number is not finite") from None
+    if len(line.encode()) > MAX_ITEM_BYTES:
         raise InvalidItemError("an item may have at most 1 MB; ingest a longer text as a file, which splits it")
     for violation in item_schema().violations(item):
         raise InvalidItemError(f"{violation.message}; {violation.hint}")

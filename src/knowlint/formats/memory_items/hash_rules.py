@@ -1,6 +1,5 @@
 """Hashes that do not verify."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,7 @@ from knowlint.engine.rule import file_rule, rule
 from knowlint.engine.workspace import Workspace
 from knowlint.formats.memory_items.files import ITEM_KINDS, LEDGER
 from knowlint.formats.memory_items.items import text_hash
-from knowlint.formats.memory_items.ledger import HASHED_FIELDS, NO_PREVIOUS, record_hash
+from knowlint.formats.memory_items.ledger import HASHED_FIELDS, NO_PREVIOUS, is_digest, record_hash
 from knowlint.text.secrets import MASK
 from knowlint.text.values import Pointer, get_object, get_text
 
@@ -63,11 +62,7 @@ def broken_chain(workspace: Workspace) -> Iterator[Problem]:
     for path, links in chains.items():
         seen = {NO_PREVIOUS, *(this for other, theirs in chains.items() if other != path for _, this in theirs)}
         for index, (previous, this) in enumerate(links):
-            if (
-                previous not in seen
-                and _is_digest(previous)
-                and not _may_follow_damage(workspace.document(path), index)
-            ):
+            if previous not in seen and is_digest(previous) and not _may_follow_damage(workspace.document(path), index):
                 message = f"prev_hash {previous[:12]}… is the hash of no earlier record"
                 hint = "restore the missing record, or chain this one to the last"
                 yield Problem(workspace.document(path).at(index, "prev_hash"), message, hint)
@@ -85,8 +80,4 @@ def _may_follow_damage(document: Document, index: int) -> bool:
 def _digest(record: Any, key: str) -> str:
     """Empty if it is not even of the right form, which the schema reports."""
     digest = get_text(record, key).lower()
-    return digest if _is_digest(digest) else ""
-
-
-def _is_digest(text: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{64}", text))
+    return digest if is_digest(digest) else ""

@@ -1,7 +1,8 @@
 """Adding what inputs hold and the store does not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from knowlint.formats.memory_items.additions import Additions, InvalidItemError
 from knowlint.formats.memory_items.intake import Draft, drafts
@@ -9,7 +10,10 @@ from knowlint.formats.memory_items.items import Item, linked_ids
 from knowlint.text.values import get_object, get_text
 from knowlint.tree.inputs import Input, Skipped
 
-_SHARED_WORDS = 0.5
+_SHARED_WORDS, _RIVALS = 0.5, 50
+
+_Key = tuple[str, str, str, str]
+"""What makes two items the same: the text, the speaker, and the time and id that the input gave."""
 
 
 class Ingestion:
@@ -21,7 +25,7 @@ class Ingestion:
         self.skipped: list[Skipped] = []
         items = {get_text(item, "id"): item for _, item in additions.store.all_items()}
         self._ids = set(items)
-        self._by_content: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
+        self._stored = Counter[_Key]()
         self._by_source: defaultdict[str, list[Item]] = defaultdict(list)
         successors = {old: item for item in items.values() for old in linked_ids(item, "supersedes")}
         for name, item in items.items():
@@ -29,29 +33,33 @@ class Ingestion:
                 self._by_source[_ref(item)].append(item)
             # A section that its file once dropped is new if it comes back. One that was corrected by hand is not.
             if not (name in successors and _ref(item) and _ref(successors[name]) == _ref(item)):
-                self._by_content[_content(item)].append(item)
+                self._stored.update(_keys(item))
 
     def take(self, given: Input) -> None:
         screened = list(self._screened(given))
         texts = {fields.get("text") for _, fields in screened}
         outdated = [old for old in self._by_source[given.name] if given.name != "-" and old.get("text") not in texts]
         # Two equal records of one input are two items, so each stored item accounts for only one of them.
-        matched: set[str] = set()
+        met = Counter[_Key]()
         for draft, fields in screened:
-            if self._is_known(fields, given, matched if draft.is_record else set()):
+            key = _key(fields, has_own_id=_ref(fields) != given.name)
+            is_known = fields["id"] in self._ids if "id" in fields else met[key] < self._stored[key]
+            if is_known:
                 self.known += 1
-                continue
-            if not draft.is_record and (old := _earlier_version(fields, outdated)):
-                fields["supersedes"] = [old["id"]]
-                outdated.remove(old)
-            try:
-                item = self._additions.add(self._linked(fields, given))
-            except InvalidItemError as error:
-                self.skipped.append(Skipped(given.name, str(error), draft.line))
-                continue
-            self._by_content[_content(item)].append(item)
+            elif draft.is_record:
+                self._add(fields, given, draft.line)
+            else:
+                self._add(fields | _succession(fields, outdated), given, draft.line)
+            met.update(_keys(fields) if draft.is_record else ())
+
+    def _add(self, fields: Item, given: Input, line: int) -> None:
+        try:
+            item = self._additions.add(self._linked(fields, given))
+        except InvalidItemError as error:
+            self.skipped.append(Skipped(given.name, str(error), line))
+        else:
+            self._stored.update(_keys(item))
             self._ids.add(item["id"])
-            matched.add(item["id"])
 
     def _screened(self, given: Input) -> Iterator[tuple[Draft, Item]]:
         for draft in drafts(given, self._kind):
@@ -59,17 +67,6 @@ class Ingestion:
                 self.skipped.append(draft)
             elif fields := self._additions.screened(draft.fields):
                 yield draft, fields
-
-    def _is_known(self, fields: Item, given: Input, matched: set[str]) -> bool:
-        if "id" in fields:
-            return fields["id"] in self._ids
-        has_own_id = _ref(fields) != given.name
-        for item in self._by_content[_content(fields)]:
-            is_same = fields.get("ts") in (None, item.get("ts")) and (not has_own_id or _ref(item) == _ref(fields))
-            if is_same and (name := get_text(item, "id")) not in matched:
-                matched.add(name)
-                return True
-        return False
 
     def _linked(self, fields: Item, given: Input) -> Item:
         """A decision points at a ledger of this repository that has its run, or else gets a record of its own."""
@@ -87,15 +84,24 @@ def _ref(item: Item) -> str:
     return get_text(get_object(item, "source"), "ref")
 
 
-def _content(item: Item) -> tuple[str, str]:
-    return get_text(item, "text") or get_text(item, "href"), get_text(item, "speaker")
+def _key(item: Item, *, has_own_id: bool) -> _Key:
+    content = get_text(item, "text") or get_text(item, "href")
+    return content, get_text(item, "speaker"), get_text(item, "ts"), _ref(item) if has_own_id else ""
 
 
-def _earlier_version(fields: Item, outdated: list[Item]) -> Item | None:
-    """What stood in a section's place when its file was last ingested."""
+def _keys(item: Item) -> set[_Key]:
+    """Those of every draft that this item could have come from: with or without a time and an id of its own."""
+    content, speaker, ts, ref = _key(item, has_own_id=True)
+    return {(content, speaker, time, name) for time in (ts, "") for name in (ref, "")}
+
+
+def _succession(fields: Item, outdated: list[Item]) -> Item:
+    """A section supersedes the one that stood in its place at the last import, which is taken out of `outdated`."""
     words = set(fields["text"].split())
-    rivals = [old for old in outdated if old.get("section") == fields.get("section") and get_text(old, "id")]
-    shares = [len(words & set(get_text(old, "text").split())) / len(words) for old in rivals]
-    if rivals and ("section" in fields or max(shares) >= _SHARED_WORDS):
-        return rivals[shares.index(max(shares))]
-    return None
+    alike = (old for old in outdated if old.get("section") == fields.get("section") and get_text(old, "id"))
+    shares = [(len(words & set(get_text(old, "text").split())) / len(words), old) for old in islice(alike, _RIVALS)]
+    share, old = max(shares, key=lambda each: each[0], default=(0, {}))
+    if not old or ("section" not in fields and share < _SHARED_WORDS):
+        return {}
+    outdated.remove(old)
+    return {"supersedes": [old["id"]]}

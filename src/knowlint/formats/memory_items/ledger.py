@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -28,6 +29,16 @@ def read(document: Document) -> Chain:
     records = document.value
     links = [(get_text(record, "prev_hash").lower(), get_text(record, "this_hash").lower()) for record in records]
     return Chain(frozenset(get_text(record, "run_id") for record in records), links)
+
+
+def evidence_paths(record: Any) -> list[str]:
+    """The parts of `evidence` that are paths or URLs rather than prose."""
+    parts = (part.strip() for text, _ in texts_at(record, "evidence", ()) for part in re.split("[,;]", text))
+    return [part for part in parts if "/" in part and " " not in part]
+
+
+def is_digest(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{64}", text))
 
 
 def cites(document: Document) -> Iterator[tuple[str, Pointer]]:

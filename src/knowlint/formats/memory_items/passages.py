@@ -7,6 +7,7 @@ from knowlint.engine.document import Document
 from knowlint.engine.passages import EVENT_HALF_LIFE, Passage, Reader, read_any, read_record, strings
 from knowlint.formats.memory_items import files
 from knowlint.formats.memory_items.items import cited_ids, linked_ids, text_hash
+from knowlint.formats.memory_items.ledger import evidence_paths
 from knowlint.text.times import instant
 from knowlint.text.values import get_object, get_text, get_texts
 
@@ -58,6 +59,7 @@ def _ledger(document: Document) -> Iterator[Passage]:
             id=_record_id(run, decision),
             about=f"{run} {get_text(record, 'scope')}",
             ts=instant(get_text(record, "utc_ts")),
+            anchors=tuple(evidence_paths(record)),
         )
 
 

@@ -8,6 +8,7 @@ from knowlint.engine.passages import strings
 from knowlint.formats.memory_items.additions import InvalidItemError, item_schema
 from knowlint.formats.memory_items.classify import classified
 from knowlint.formats.memory_items.items import ID, KINDS, Item
+from knowlint.formats.memory_items.ledger import evidence_paths
 from knowlint.text.times import instant
 from knowlint.text.values import get_text
 
@@ -63,7 +64,8 @@ def _content(rest: dict[str, Any]) -> Item:
     if get_text(rest, "text").strip():
         return {"text": rest.pop("text")}
     if get_text(rest, "decision").strip() and get_text(rest, "run_id"):
-        return {"kind": "decision", "text": rest.pop("decision")} | _evidence(rest)
+        anchors = evidence_paths(rest)
+        return {"kind": "decision", "text": rest.pop("decision")} | ({"anchors": anchors} if anchors else {})
     if get_text(rest, "summary").strip() and "entities" in rest:
         return {"kind": "event", "text": rest.pop("summary"), "topic": "log"}
     if get_text(rest, "content").strip() and get_text(rest, "role"):
@@ -74,12 +76,6 @@ def _content(rest: dict[str, Any]) -> Item:
     if "text" in rest or not (text := "\n".join(strings(told))):
         raise InvalidItemError("the record has no text")
     return {"text": text}
-
-
-def _evidence(rest: dict[str, Any]) -> Item:
-    parts = (part.strip() for each in strings(rest.get("evidence")) for part in re.split("[,;]", each))
-    paths = [part for part in parts if "/" in part and " " not in part]
-    return {"anchors": paths} if paths else {}
 
 
 def _fits(kind: str, key: str, value: object) -> bool:

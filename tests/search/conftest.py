@@ -1,0 +1,3 @@
+from tests.memory.conftest import store
+
+__all__ = ["store"]

@@ -1,0 +1,127 @@
+import json
+import unicodedata
+
+import pytest
+
+from knowlint.errors import KnowlintError
+from knowlint.operations.recall import recall
+from tests.memory.store import TOKEN, Store, jsonl
+
+
+def test_plain_notes_are_searched_with_no_git_and_no_set_up(folder):
+    folder.write("CLAUDE.md", "# Shop\n\nBe brief.\n\n## Releases\n\nTag the commit.\n")
+    folder.write("my notes/db.md", "# Database\n\nMigrations run before each release.\n")
+    folder.write("node_modules/x/README.md", "Releasing")
+    before = folder.contents()
+    results = Store(folder).recall("releasing")
+    assert [result["anchors"] for result in results] == [["CLAUDE.md#L5-7"], ["my%20notes/db.md#L1-3"]]
+    assert folder.contents() == before
+
+
+@pytest.mark.parametrize(
+    ("query", "kind", "place"),
+    [
+        ("노스윈드", "entity", "entities.json#L6-"),
+        ("signed contract", "relationship", "relationships.json#L5-12"),
+        ("월요일 지연", "pattern", "patterns.json#L5-"),
+        ("demo", "event", "events/2026-03.jsonl#L1"),
+        ("first flush", "note", "state.json#L11-"),
+        ("stretching", "rule", "explicit_rules.json#L2-12"),
+        ("스트레칭", "message", "logs/2026-04.jsonl#L1"),
+        ("order totals", "entity", "memory.jsonl#L1"),
+        ("downtime", "note", "vault/02_Derived/hosting.md#L9-11"),
+        ("배송비가 무료", "fact", "src/checkout.py#L7-11"),
+        ("412", "evidence", "march-orders.txt#L1-2"),
+    ],
+)
+def test_every_format_is_searched(store, example, query, kind, place):
+    assert place in store.recall(query, "--kind", kind)[0]["anchors"][0]
+    assert example.status() == []
+
+
+def test_korean_matches_whatever_the_particle_or_unicode_form(store):
+    store.feed({"text": "배송비는 5만 원부터 무료다"}, {"text": "차를 마신다"}, {"text": "PostgreSQL로 옮겼다"})
+    assert store.texts(unicodedata.normalize("NFD", "배송비가 얼마야")) == ["배송비는 5만 원부터 무료다"]
+    assert store.texts("차가") == ["차를 마신다"]
+    assert store.texts("postgresql을") == ["PostgreSQL로 옮겼다"]
+
+
+@pytest.mark.parametrize(("query", "text"), [("buy", "We bought it"), ("user id", "getUserId"), ("cafe", "Café")])
+def test_other_forms_of_a_word_match(store, query, text):
+    store.add(text)
+    assert store.texts(query) == [text]
+
+
+@pytest.mark.parametrize(
+    "query", ['"tea', "tea*", "NOT tea", "terms:tea", "NEAR(tea", "^tea\0", "tea'; --", "tea\udcff"]
+)
+def test_a_query_is_never_syntax(store, query):
+    store.feed({"text": "Tea"}, {"text": "Teapot"})
+    assert store.texts(query) == ["Tea"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([" "], "the query is empty"),
+        (["tea", "--kind", "fcat"], "no kind fcat; did you mean fact"),
+        (["tea", "-k", "0"], "at least 1"),
+        (["tea", "--from", "May"], "not a date"),
+        (["tea", "--from", "2026-02-01", "--to", "2026-01-01"], "ends before"),
+        (["tea", "--boost", "age=1"], "no boost age"),
+        (["tea", "--boost", "recency=high"], "needs a weight"),
+        (["tea", "--model", "./absent"], "no model folder"),
+    ],
+)
+def test_a_wrong_request_gets_a_clear_message(store, arguments, message):
+    assert message in store.refused("recall", *arguments, code=2)
+
+
+def test_a_lost_anchor_is_marked(store):
+    store.repo.write("src/a.py", "one\ntwo\nthree\n")
+    store.repo.write("src/b.py", "one\n")
+    anchors = ["src/a.py#L1", "src/a.py#L3", "src/b.py", "https://example.com/x.py#L9"]
+    store.add("Tea", *(f"--anchor={anchor}" for anchor in anchors))
+    assert store.recall("tea")[0]["lost_anchors"] == []
+    store.repo.write("src/a.py", "one\n")
+    (store.repo.root / "src/b.py").unlink()
+    assert store.recall("tea")[0]["lost_anchors"] == anchors[1:3]
+    assert "src/b.py (lost anchor)" in store.run("recall", "tea").out
+
+
+def test_a_section_that_was_ingested_is_given_once(store):
+    store.repo.write("a.md", "# Tea\n\nIt is green.\n")
+    store.ingest("a.md")
+    assert len(store.recall("tea")) == 1
+
+
+def test_results_hold_no_secret_and_nothing_excluded_or_outside(store, tmp_path):
+    (tmp_path / "outside.md").write_text("Tea outside")
+    (store.repo.root / "link.md").symlink_to(tmp_path / "outside.md")
+    store.repo.write(".knowlint.toml", 'exclude = ["old/"]\ninclude = ["*.txt"]')
+    store.repo.write("old/a.md", "Tea of old")
+    store.repo.write("a.txt", f"Tea {TOKEN}")
+    assert store.texts("tea") == ["Tea [REDACTED]"]
+
+
+def test_a_batch_has_a_line_out_for_each_line_in(store):
+    store.feed({"text": "Tea"}, {"text": "Milk"})
+    result = store.run("recall", "--batch", "-", stdin='{"q": "milk"}\n{oops\n{"q": ""}\n{"q": "tea"}\n')
+    answers = [json.loads(line) for line in result.out.splitlines()]
+    assert [[each["text"] for each in answer["results"]] for answer in answers] == [["Milk"], [], [], ["Tea"]]
+    assert "line 2" in result.err
+
+
+def test_eval_gives_the_four_figures(store):
+    store.feed({"id": "a", "text": "Tea"}, {"id": "b", "text": "Tea with milk", "ts": "2020-01-01"})
+    queries = jsonl({"q": "tea", "relevant": ["b", "c"]}, {"q": "coffee", "relevant": ["a"]}, {"q": "unlabelled"})
+    scores = store.json("memory", "eval", "-", stdin=queries)
+    assert scores == {"k": 10, "queries": 2, "recall": 0.25, "hit": 0.5, "mrr": 0.25, "freshness": 0.5}
+
+
+def test_the_function_answers_as_the_command_does(store, example):
+    answer = recall("free shipping", example.root, k=3, kind=["note"])
+    assert answer.to_json() == store.json("recall", "free shipping", "-k", 3, "--kind", "note")
+    assert len(answer.results) == 3
+    with pytest.raises(KnowlintError, match="no folder"):
+        recall("tea", example.root / "absent")
