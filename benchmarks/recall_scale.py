@@ -1,7 +1,8 @@
 """Recall in a store of 100,000 items: `python -m benchmarks.recall_scale DATA`.
 
 The items are turns made of sentences drawn at random from the conversations in DATA, and the queries are their
-questions. So every word of a query is some 70 times as common as it was, which is hard on an index.
+questions. So every word of a query is some 70 times as common as it was, which is hard on an index. All is
+committed, and each result has an anchor into the repository to be checked.
 """
 
 import json
@@ -15,7 +16,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks.harness import BIN, Report, compare, run
+from benchmarks.harness import BIN, Report, commit_all, compare, run
 from knowlint.operations.recall import recall, recalling
 
 ITEMS, PER_FILE = 100_000, 50_000
@@ -52,11 +53,13 @@ def timed(ask: Callable[[str], object], queries: list[str]) -> tuple[float, str]
 
 def measure(report: Report, data: Path) -> None:
     queries = [record["q"] for record in records(data, "queries")]
-    with tempfile.TemporaryDirectory() as inputs, tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder:
         root, command = Path(folder), (BIN / "knowlint", "recall", "--mode", "keyword")
-        write_turns(Path(inputs), records(data, "items"))
+        (inputs := root / "conversations").mkdir()
+        write_turns(inputs, records(data, "items"))
         run(root, "git", "init", "--quiet")
         ingest = run(root, BIN / "knowlint", "memory", "ingest", inputs)
+        commit_all(root)
         first = run(root, *command, "first")
         print(f"ingest: {ingest.seconds:.0f} s, {ingest.megabytes:.0f} MB; first query: {first.seconds:.0f} s")
 

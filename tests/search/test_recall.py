@@ -125,3 +125,35 @@ def test_the_function_answers_as_the_command_does(store, example):
     assert len(answer.results) == 3
     with pytest.raises(KnowlintError, match="no folder"):
         recall("tea", example.root / "absent")
+
+
+def test_an_anchor_follows_its_lines_through_history(store):
+    code = "def fee(total):\n    return 0 if total >= 50_000 else 3_000\n"
+    other = "def unrelated():\n    print('something else entirely')\n"
+    store.repo.write("src/a b.py", code)
+    store.repo.write("notes.md", "Tea is in src/a b.py#L1-2.\n")
+    store.add("Shipping", "--anchor", "src/a b.py#L1-2")
+    store.repo.commit()
+    store.repo.write("src/a b.py", f"{other}\n\n{code}")
+    store.add("Printing", "--anchor", "src/a b.py#L1-2")
+    store.repo.commit()
+    anchors = [store.recall(query)[0]["anchors"][-1] for query in ("shipping", "tea", "printing")]
+    assert anchors == ["src/a%20b.py#L5-6", "src/a%20b.py#L5-6", "src/a%20b.py#L1-2"]
+
+    store.repo.write("src/a b.py", other)
+    assert store.recall("shipping")[0]["lost_anchors"] == ["src/a%20b.py#L1-2"]
+
+
+def test_a_log_is_not_traced_while_its_target_has_never_changed(store, monkeypatch):
+    store.repo.write("a.txt", "The first line of the file\n")
+    store.add("Tea", "--anchor", "a.txt#L1")
+    with monkeypatch.context() as patch:
+        patch.delattr("knowlint.engine.drift.landing")
+        for _ in range(2):
+            store.repo.commit()
+            assert store.recall("tea")[0]["anchors"] == ["a.txt#L1"]
+            store.add("Milk")
+    store.repo.write("a.txt", "A line above\nThe first line of the file\n")
+    for _ in range(2):
+        assert store.recall("tea")[0]["anchors"] == ["a.txt#L2"]
+        store.repo.commit()

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from knowlint.engine.landing import land
+from knowlint.engine.cited import followed
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError
 from knowlint.operations.recall_options import DEFAULT_RESULTS, RecallOptions, boosts_of, check_options, scope_of
@@ -78,8 +78,9 @@ def require_query(query: str) -> None:
 class Session:
     """Answers queries about the files as they were when it began."""
 
-    def __init__(self, workspace: Workspace, searcher: Searcher, state_folder: str, role: str | None) -> None:
-        self._workspace, self._searcher, self._state_folder, self._role = workspace, searcher, state_folder, role
+    def __init__(self, workspace: Workspace, searcher: Searcher, repository: Repository, role: str | None) -> None:
+        self._searcher, self._state_folder, self._role = searcher, repository.location.state_folder, role
+        self._follow = partial(followed, workspace, cache(repository.on_disk))
 
     def ask(self, query: str) -> Answer:
         require_query(query)
@@ -108,7 +109,7 @@ class Session:
     def _result(self, hit: Hit) -> Result:
         entry, index = hit.entry, self._searcher.index
         details, path = index.details(entry.number), index.path(entry.number)
-        landings = [land(self._workspace, path, anchor) for anchor in details["anchors"]]
+        landings = [self._follow(path, details["line"], anchor) for anchor in details["anchors"]]
         # What has an id can be found by that, so its evidence comes in the place of its own lines.
         place = [] if landings and entry.id != details["place"] else [details["place"]]
         return Result(
@@ -146,7 +147,7 @@ def recalling(
             vectors = _vectors(stack, index, state, options, progress)
         switches = options.get("gate", False), options.get("refine", False)
         searcher = Searcher(index, vectors, scope, boosts, options.get("k", DEFAULT_RESULTS), now, *switches)
-        yield Session(workspace, searcher, state, role.name)
+        yield Session(workspace, searcher, repository, role.name)
 
 
 def _vectors(

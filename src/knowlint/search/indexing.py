@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from knowlint.anchors.spelling import spell_link
+from knowlint.engine.cited import spell_lines
 from knowlint.engine.document import Document
 from knowlint.engine.facts import citation
 from knowlint.engine.kind import Kind, Syntax
@@ -80,7 +81,7 @@ def _insert(sql: sqlite3.Connection, file: File, document: Document) -> tuple[in
     for number, passage in zip(range(first, file.number + PLACES), passages(document), strict=False):
         found = terms(f"{passage.text} {passage.speaker} {passage.about}")
         length += len(found)
-        rows.append(_row(number, passage, " ".join(found), _place(document, passage, file.lines)))
+        rows.append(_row(number, passage, " ".join(found), document, file))
         links += [(number, link, target) for link, targets in _links(document, passage) for target in targets]
     sql.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     sql.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", links)
@@ -91,18 +92,21 @@ def _insert(sql: sqlite3.Connection, file: File, document: Document) -> tuple[in
     return len(rows), length
 
 
-def _row(number: int, passage: "Passage", found: str, place: str) -> tuple[object, ...]:
+def _row(number: int, passage: "Passage", found: str, document: Document, file: File) -> tuple[object, ...]:
     lifetimes = [min(days, 1e9) for days in (passage.half_life, passage.ttl) if days is not None]
     fresh_until = passage.ts + min(lifetimes) * DAY if lifetimes and passage.ts is not None else None
-    details = {"place": place, "anchors": passage.anchors, "source": passage.source, "roles": passage.roles}
+    start, end = passage.extent
+    first, last = (file.lines + document.source.position(at)[0] for at in (start, max(start, end - 1)))
+    place = spell_link(file.path) + spell_lines((first, last))
+    details = {
+        "place": place,
+        "line": first,
+        "anchors": passage.anchors,
+        "source": passage.source,
+        "roles": passage.roles,
+    }
     ranked = passage.kind, passage.ts, passage.half_life, passage.speaker, passage.thread, found, passage.text
     return number, passage.id or place, *ranked, fresh_until, mask(json.dumps(details, ensure_ascii=False))
-
-
-def _place(document: Document, passage: "Passage", lines_before: int) -> str:
-    start, end = passage.extent
-    first, last = (lines_before + document.source.position(at)[0] for at in (start, max(start, end - 1)))
-    return f"{spell_link(document.path)}#L{first}" + (f"-{last}" if last > first else "")
 
 
 def _links(document: Document, passage: "Passage") -> list[tuple[Link, Iterable[str]]]:

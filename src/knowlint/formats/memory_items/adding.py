@@ -1,6 +1,6 @@
 """Adding one item that a person or an agent has written."""
 
-from knowlint.engine.landing import land
+from knowlint.engine.cited import as_written
 from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.memory_items.additions import Additions
 from knowlint.formats.memory_items.classify import classified
@@ -47,5 +47,5 @@ def _check_anchors(additions: Additions, fields: Item) -> None:
     for anchor in [*fields.get("anchors", ()), *filter(None, [fields.get("href")])]:
         if cited_ids({"text": anchor}) == [anchor]:
             store.find(anchor)
-        elif land(store.workspace, store.item_log(additions.author.now), anchor).is_lost:
+        elif as_written(store.workspace, store.item_log(additions.author.now), anchor).is_lost:
             raise RefusedError(f"the anchor {mask(anchor)} leads nowhere; write its path from the root")

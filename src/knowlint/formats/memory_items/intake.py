@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from knowlint.anchors.spelling import spell_link
+from knowlint.engine.cited import spell_lines
 from knowlint.engine.config import Config
 from knowlint.engine.document import Document
 from knowlint.engine.kind import Syntax
@@ -128,7 +129,7 @@ def _placed(fields: Item, given: Input, first: int, last: int) -> Item:
     source = {"type": "path" if given.is_file else "api", "ref": given.name} | fields.get("source", {})
     anchors = [given.name] if given.is_url else []
     if given.is_file:
-        lines = "" if given.name.endswith((".html", ".htm")) else f"#L{first}" + f"-{last}" * (last > first)
+        lines = "" if given.name.endswith((".html", ".htm")) else spell_lines((first, last))
         anchors = [spell_link(given.name) + lines]
     anchors += get_list(fields, "anchors")
     return fields | {"source": source} | ({"anchors": anchors} if anchors else {})

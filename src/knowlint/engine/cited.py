@@ -1,0 +1,84 @@
+"""Where an anchor that a passage gives as evidence leads today."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from knowlint.anchors.reference import Form, Reference, read_ranges
+from knowlint.anchors.resolve import Match
+from knowlint.anchors.rewrite import LineRange
+from knowlint.anchors.spelling import extension, is_stand_in, read_path, spell_link
+from knowlint.engine.steady import is_steady
+from knowlint.engine.targets import line_count, resolver
+from knowlint.engine.workspace import Workspace
+
+
+class Cited(NamedTuple):
+    anchor: str
+    """From the root, if it leads to a file. Otherwise as it was written."""
+    is_lost: bool = False
+
+
+def as_written(workspace: Workspace, note: str, written: str) -> Cited:
+    """Without history. A URL, an id, prose and a path that git ignores cannot be checked, and so are never lost."""
+    reference = _read(written)
+    return _resolved(workspace, note, written, reference) if reference else Cited(written)
+
+
+def followed(workspace: Workspace, with_history: Callable[[], Workspace], note: str, line: int, written: str) -> Cited:
+    """For an anchor in the passage that starts at `line`. History is slow to open, so only lines are worth it."""
+    reference = _read(written)
+    if not reference or not reference.ranges:
+        return as_written(workspace, note, written)
+    workspace = with_history()
+    target = workspace.derive(resolver).resolve(note, reference)
+    if target.found and workspace.derive(is_steady, note, target.path):
+        return _resolved(workspace, note, written, reference)
+    from knowlint.engine.drift import State, landing
+
+    if own := _in_note(workspace, note, line, reference):
+        reference, found = own, landing(workspace, note, own)
+        if found.state is State.DRIFTED:
+            return Cited(spell_link(found.path) + ", ".join(map(spell_lines, found.ranges)))
+        if found.state is State.LOST:
+            return _resolved(workspace, note, written, reference)._replace(is_lost=True)
+    return _resolved(workspace, note, written, reference)
+
+
+def _read(written: str) -> Reference | None:
+    name, mark, _ = written.partition("#")
+    path = read_path(name)
+    if not path or not (extension(path) or "/" in path or mark):
+        return None
+    return Reference(Form.ANCHOR, path, 0, 0, 0, read_ranges(written, len(name), len(written))[0] if mark else ())
+
+
+def _resolved(workspace: Workspace, note: str, written: str, reference: Reference) -> Cited:
+    target = workspace.derive(resolver).resolve(note, reference)
+    if not target.found:
+        return Cited(written, target.match is Match.MISSING and not is_stand_in(reference.path, is_link=True))
+    count = workspace.derive(line_count, target.path) if reference.ranges else None
+    is_past_the_end = count is not None and any(lines.first > max(count, 1) for lines in reference.ranges)
+    return Cited(spell_link(target.path) + "".join(written.partition("#")[1:]), is_past_the_end)
+
+
+def _in_note(workspace: Workspace, note: str, line: int, sought: Reference) -> Reference | None:
+    """The note's own reference, whose place says which commit wrote it. A path with a space is cut short there."""
+    alike = workspace.derive(_by_lines, note).get(sought.ranges[0][:2], [])
+    alike = [each for each in alike if each.path and sought.path.endswith(each.path)]
+    if len(alike) > 1:
+        start = workspace.document(note).source.line_range(line)[0]
+        alike = [each for each in alike if each.start >= start]
+    return alike[0] if alike else None
+
+
+def _by_lines(workspace: Workspace, note: str) -> dict[LineRange, list[Reference]]:
+    found: dict[LineRange, list[Reference]] = {}
+    for reference in workspace.facts(note).references:
+        if reference.ranges:
+            found.setdefault(reference.ranges[0][:2], []).append(reference)
+    return found
+
+
+def spell_lines(lines: LineRange) -> str:
+    first, last = lines
+    return f"#L{first}" if last == first else f"#L{first}-{last or ''}"
