@@ -1,6 +1,7 @@
 """Where an anchor that a passage gives as evidence leads today."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from knowlint.anchors.reference import Form, Reference, read_ranges
@@ -56,9 +57,17 @@ def _resolved(workspace: Workspace, note: str, written: str, reference: Referenc
     target = workspace.derive(resolver).resolve(note, reference)
     if not target.found:
         return Cited(written, target.match is Match.MISSING and not is_stand_in(reference.path, is_link=True))
-    count = workspace.derive(line_count, target.path) if reference.ranges else None
+    count = workspace.derive(_line_count, target.path) if reference.ranges else None
     is_past_the_end = count is not None and any(lines.first > max(count, 1) for lines in reference.ranges)
     return Cited(spell_link(target.path) + "".join(written.partition("#")[1:]), is_past_the_end)
+
+
+def _line_count(workspace: Workspace, path: str) -> int | None:
+    """That of a committed file is remembered, since the source of an import may be very long."""
+    history, sources = workspace.setup.history, workspace.sources
+    file_id = history and sources and path not in sources[0].changed and history.file_id(sources[0].commit, path)
+    count = partial(line_count, workspace, path)
+    return workspace.setup.memo.remember(f"lines {path}", file_id, count) if file_id else count()
 
 
 def _in_note(workspace: Workspace, note: str, line: int, sought: Reference) -> Reference | None:

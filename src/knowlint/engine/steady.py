@@ -25,7 +25,7 @@ def is_steady(workspace: Workspace, note: str, target: str) -> bool:
 def _never_changed(history: History, tip: str, note: str, target: str) -> bool:
     is_created = False
     with closing(history.first_parents(tip, [note, target])) as commits:
-        for commit in (each for each in commits if each.touched):
+        for commit in (each for each in commits if each.touched & {note, target}):
             # What a merge brings in may have been written against another version.
             if len(commit.parents) > 1:
                 return False
