@@ -27,7 +27,7 @@ MESSAGES = Kind("messages", Syntax.JSONL, "message", is_transcript=True)
 
 KINDS = (EXPLICIT_RULES, CONTEXTUAL_RULES, FACTS, MESSAGES)
 
-_NAMES = {"explicit_rules.json": EXPLICIT_RULES, "contextual_rules.md": CONTEXTUAL_RULES, "facts.md": FACTS}
+FILE_NAMES = {"explicit_rules.json": EXPLICIT_RULES, "contextual_rules.md": CONTEXTUAL_RULES, "facts.md": FACTS}
 
 
 def homes(tree: Tree) -> list[str]:
@@ -39,7 +39,7 @@ def homes(tree: Tree) -> list[str]:
 def claim(tree: Tree, config: Config) -> Iterator[Claim]:
     for home in homes(tree):
         yield from (
-            Claim(join(home, name), kind, home) for name, kind in _NAMES.items() if join(home, name) in tree.paths
+            Claim(join(home, name), kind, home) for name, kind in FILE_NAMES.items() if join(home, name) in tree.paths
         )
         logs = join(home, "logs")
         for path in tree.paths.under(logs):

@@ -1,0 +1,203 @@
+"""Requests in English. The verb comes first, so every form is anchored at the start of the sentence."""
+
+import re
+
+from knowlint.formats.assistant.plain.english_when import DURATION, read_when, seconds_in
+from knowlint.formats.assistant.plain.request import (
+    Addition,
+    Alteration,
+    Request,
+    Target,
+    UnclearError,
+    Verb,
+    negated,
+    not_weekly,
+)
+from knowlint.formats.assistant.plain.when import CASELESS, GAP, When
+
+_OPENING = (
+    r"^(?:(?:hey|hi|ok|okay|oh|also|and|so|now|actually|please|pls|plz|kindly|just|go ahead and|from now on|let's|"
+    r"(?:can|could|would|will) you(?: mind)?|I(?:'d| would) like(?: you)? to|I (?:want|need)(?: you)? to|"
+    r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you can)\b[,!]? )+"
+)
+_CLOSING = r"(?:[,.!?]? (?:please|pls|thanks|thank you|for me|from now on|going forward|will you|would you))*[\s.!?]*$"
+_NOUN = r"\b(?:reminder|rule|alarm|alert|notification|nudge)s?\b"
+_ABOUT_RULES = rf"{_NOUN}|\bremind(?:ing|ed)?\b"
+_NEGATION = r"n't\b|\b(?:not|never|dont|cannot|no need|no longer|nevermind)\b"
+_COMMANDING = (
+    r"\b(?:remind|add|set|create|make|put|change|move|shift|push|bring|update|edit|rename|reschedule|delete|remove|"
+    r"cancel|stop|skip|snooze|turn|switch|swap|replace|clear|have|give|let)\b"
+)
+
+_REMIND = r"(?P<verb>remind(?:ing)?|ping|nudge|notify|alert|tell|ask|wake|check in (?:on|with)|check on) me(?: up)?"
+_CREATE = (
+    r"(?:add|set(?: up)?|create|make|schedule|put(?: in)?|give|send|get|new|I(?: need| want|'d like| would like))"
+    rf"(?: me)?(?: (?:an?|another)\b|(?! (?:the|my|that|this|no)\b))(?: new| recurring)?(?P<name>.*?) {_NOUN}"
+)
+_CHANGE = r"change|move|shift|reschedule|update|switch|set|make|push(?: back)?|bring(?: forward)?|adjust|delay|postpone"
+_RUNS = "(?:be|fire|run|go off|ring)"
+_LINKS = (r"(?: back| up| forward)? to ", rf" (?:(?:should )?{_RUNS}|for) ", r"(?<= )")
+"""What may stand between a rule and its new time, the clearest first."""
+_ALTERATIONS = (
+    (Verb.DELETE, False, r"(?:delete|remove|erase) (.+)"),
+    (Verb.DELETE, True, r"(?:cancel|drop|scrap|ditch|clear|kill|get rid of|forget(?: about)?|no more) (.+)"),
+    (Verb.DELETE, True, r"(?:stop|quit) (reminding me (?:to|about|of) .+)"),
+    (Verb.DELETE, True, r"I (?:(?:don't|do not|dont) (?:need|want)|no longer (?:need|want)) (?!(?:you )?to )(.+)"),
+    (Verb.DELETE, True, r"(.+) (?:is no longer|is not|isn't) (?:needed|necessary)(?: any ?more)?"),
+    (Verb.PAUSE, True, r"(?:pause|disable|deactivate|mute|suspend|silence|stop|(?:turn|switch) off) (.+)"),
+    (Verb.PAUSE, True, r"(?:turn|switch) (.+) off"),
+    (Verb.RESUME, True, r"(?:resume|(?:re-?)?enable|(?:re)?activate|unpause|unmute|(?:turn|switch)(?: back)? on) (.+)"),
+    (Verb.RESUME, True, r"(?:turn|switch) (.+?)(?: back)? on(?: again)?"),
+)
+
+_MONTHS = r"jan(?:uary)?|feb(?:ruary)?|march|april|june|july|aug(?:ust)?|oct(?:ober)?|(?:sept?|nov|dec)(?:ember)?"
+_NOT_WEEKLY = (
+    # A particular day.
+    rf"\b(?:today|tonight|tomorrow|tmrw|christmas|(?:in|within) {DURATION}|[0-9]+(?:st|nd|rd|th)|[0-9]+[/-][0-9]+|"
+    rf"{_MONTHS}|may [0-9]+|[0-9]+ may|in may|(?:next|this|coming|last|first|second|third) (?:{GAP}|\w+day|weekend)|"
+    r"(?:next|this|of the|a|per) (?:week|month|year)|this (?:morning|afternoon|evening)|"
+    # Another rhythm.
+    r"twice|hourly|monthly|yearly|annually|biweekly|fortnightly|every|each|alternate|"
+    # Only for a while, or in another zone.
+    r"once|for \w+ (?:day|week|month)s?|for now|utc|gmt|[ecmpkij][sd]t|[ep]t|ces?t|eastern|pacific|central)(?!['\w])"
+)
+_QUALIFIED = (
+    # A condition, an alternative or second thoughts.
+    r"\b(?:if|unless|when|whenever|while|until|till|except|but|instead|rather|only|starting|between|actually|wait)\b|"
+    # What is left of a time or a day that was not read.
+    rf"\b(?:or|before|after|by|past|than|from) {GAP}|\b{DURATION} (?:before|after|earl|late)|"
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend)|[0-9] ?[ap]m\b|"
+    # A second request.
+    rf"[.;?!] |{_ABOUT_RULES}"
+)
+_DANGLING = r"\b(?:for|of|to|about|the|a|my|and|or|on|at|in|with|not|no|half|quarter)$|^(?:and|or|[0-9]+$)\b"
+
+
+def read_english(sentence: str) -> Request | None:
+    """None if the sentence is not about a rule."""
+    text = _without(_CLOSING, _without(_OPENING, sentence))
+    text = re.sub(r"(?i)^(?:don't|do not) let me forget\b|^(?:be|get) reminded\b", "remind me", text)
+    is_polite = _has(r"\b(?:please|you)\b", sentence)
+    if sentence.endswith("?") and not is_polite and not _has(r"^remind", text):
+        return None
+    addition = _addition(text)
+    # With no article, "set stretch reminder to 4pm" may be about a rule that exists.
+    if addition and _has(r"^(?:set|make) (?!(?:up|an?|another|new)\b)", text) and (change := _change(text)):
+        return change._replace(otherwise=addition)
+    if request := addition or _alteration(text) or _change(text):
+        return request
+    if not _has(_ABOUT_RULES, text) or _has(r"^remind me (?:wh|how)", text):
+        return None
+    if _has(rf"(?:{_NEGATION}).*{_COMMANDING}|^(?:keep|leave) ", text):
+        raise negated()
+    if is_polite or _has(rf"^{_COMMANDING}|\b(?:should|instead)\b|^I(?: want| need|'d like) ", text):
+        raise UnclearError
+    return None
+
+
+def _addition(text: str) -> Addition | None:
+    when = read_when(text)
+    lead = rf"(?:{GAP} (?:please |(?:can|could) you )?)?"
+    if match := _match(rf"{lead}{_REMIND}\b(?P<rest>.*)", when.rest):
+        verb = match["verb"].lower()
+        unnamed = "wake up" if verb == "wake" else "check in" if verb.startswith("check") else ""
+        return _described(when, match["rest"], unnamed=unnamed) if _is_scheduling(verb, match["rest"], when) else None
+    if match := _match(rf"{lead}{_CREATE}(?P<rest>.*)", when.rest):
+        name = match["name"].replace(GAP, "").strip()
+        if _has(rf"{_NEGATION}|\b(?:to|the|my|of|all|it|you|sure)\b", name) or (
+            _has(r"\brule", text) and when.is_empty
+        ):
+            return None
+        return _described(when, match["rest"], name, "wake up" if _has(r"\balarm\b", text) else "")
+    return None
+
+
+def _is_scheduling(verb: str, rest: str, when: When) -> bool:
+    """These verbs also ask for information: "remind me what she said", "tell me about the 3pm meeting"."""
+    opening = rest.strip(f" {GAP}")
+    if when.days is None and _has(r"^(?:wh(?:at|o|en|ere|ich|y|ether)|how)\b", opening):
+        return False
+    if verb == "tell" and when.days is None and not _has("^to ", opening):
+        return False
+    return verb == "remind" or bool(when.clocks or when.silence)
+
+
+def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addition:
+    """`rest` follows the verb or the noun, and `name` stands before the noun, as in "a water reminder"."""
+    _refuse_qualified(f"{name} {rest}", when.rest)
+    rest = _without(rf"^(?:[ ,]|(?:for |to )?{GAP})+|[ ,{GAP}]+$", rest.strip())
+    match = _match(r"((?:not )?to |about |of |that |for |called |named |saying |: )(.+)", rest)
+    link, subject = (match[1].lower(), match[2].strip(" \"'")) if match else ("", "")
+    if (rest and not match) or GAP in subject or _has(_DANGLING, subject):
+        raise UnclearError
+    title = f"Do not {subject}" if link == "not to " else name or subject or unnamed
+    if link in ("to ", "not to ", "that "):
+        action = link + subject
+    else:
+        action = f"to {title}" if title == unnamed else f"about {subject or title}"
+    return Addition(title[:1].upper() + title[1:], f"Remind the user {action}", when)
+
+
+def _refuse_qualified(subject: str, sentence: str) -> None:
+    """The subject is free text, so a condition that was not read would otherwise end up in it without a word."""
+    if _has(_NOT_WEEKLY, sentence):
+        raise not_weekly()
+    if _has(_NEGATION, _without(r"\bnot to\b", subject)):
+        raise negated()
+    if _has(_QUALIFIED, subject):
+        raise UnclearError
+
+
+def _alteration(text: str) -> Alteration | None:
+    for verb, is_everyday, pattern in _ALTERATIONS:
+        if match := _match(pattern, text):
+            return Alteration(verb, _target(match[1]), is_everyday=is_everyday)
+    return None
+
+
+def _change(text: str) -> Alteration | None:
+    if match := _match(rf"(?:{_CHANGE}) (.+?)(?: by)? ({DURATION}) (earlier|sooner|later)", text):
+        sign = 1 if match[3].lower() == "later" else -1
+        return Alteration(Verb.CHANGE, _target(match[1]), shift=sign * seconds_in(match[2]) // 60)
+    if match := _match(rf"(?:delay|postpone|push back|push(?=.* back )) (.+?)(?: back)?(?: by)? ({DURATION})", text):
+        return Alteration(Verb.CHANGE, _target(match[1]), shift=seconds_in(match[2]) // 60)
+    if not (match := _match(rf"(?:{_CHANGE}) (.+)|(.+ should {_RUNS} .+)", text)):
+        return None
+    body = _without(r" instead(?: of .*)?$", match[1] or match[2])
+    for link in _LINKS:
+        for split in re.finditer(link, body, re.IGNORECASE):
+            if when := _only_when(body[split.end() :]):
+                return Alteration(Verb.CHANGE, _target(body[: split.start()]), when)
+    if _has(_ABOUT_RULES, text) and _has(_NOT_WEEKLY, read_when(body).rest):
+        raise not_weekly()
+    return None
+
+
+def _only_when(text: str) -> When | None:
+    """The new times and days, if the text holds nothing else. Here a number needs no "at" to be an hour."""
+    text = _without(f"^{_RUNS} ", text.strip())
+    for when in (read_when(text), read_when(f"at {text}")):
+        if not when.is_empty and not when.words and len(when.clocks) < 2:
+            return when
+    return None
+
+
+def _target(phrase: str) -> Target:
+    says_rule = _has(_ABOUT_RULES, phrase)
+    phrase = _without(
+        r"^(?:the )?(?:time|days?|schedule) (?:of|for) |^reminding me \w+ | (?:any ?more|again|now|time)$", phrase
+    )
+    phrase = _without(rf"^(?:the|my|that) |(?:{_NOUN}(?:'s)?)(?: (?:time|for|to|about|called|named)\b)?", phrase)
+    return Target(phrase, read_when(re.sub(r"(?i)\bfrom (?=[0-9])", "at ", phrase)), says_rule)
+
+
+def _match(pattern: str, text: str) -> re.Match[str] | None:
+    return re.fullmatch(pattern, text, CASELESS)
+
+
+def _has(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text, re.IGNORECASE))
+
+
+def _without(pattern: str, text: str) -> str:
+    return " ".join(re.sub(pattern, " ", text, flags=re.IGNORECASE).split())

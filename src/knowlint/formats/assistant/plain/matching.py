@@ -1,0 +1,67 @@
+"""Which rules a phrase points at."""
+
+import re
+from itertools import pairwise
+
+from knowlint.formats.assistant.plain.request import Target
+from knowlint.formats.assistant.plain.when import When
+from knowlint.formats.assistant.rule_file import Rule, schedule_of
+from knowlint.text.values import get_text
+
+_IGNORED = {"the", "a", "an", "my", "to", "reminder", "rule", "alarm", "알림", "알람", "규칙"}
+_PARTICLES = ("", "을", "를", "은", "는", "이", "가", "의", "에", "도")
+_VERB_ENDING = r"(?<=[가-힣])(?:하기|하는|하라는|하라고|으?라는|으?라고|기|는)$"
+
+
+def is_named(rule: Rule, target: Target) -> bool:
+    """Whether the phrase is the whole of the rule's id or name."""
+    return any(_is_whole(target.phrase, get_text(rule, key)) for key in ("id", "name"))
+
+
+def matching(rules: list[Rule], target: Target) -> list[Rule]:
+    """The rules that fit best. Every word of the phrase must be found, so an unread condition fits no rule."""
+    if any(_is_whole(target.phrase, get_text(rule, "name")) for rule in rules):
+        return [rule for rule in rules if is_named(rule, target)]
+    timed = [rule for rule in rules if _keeps(rule, target.when)]
+    for keys in (("id", "name"), ("id", "name", "action_description")):
+        for pool, phrase in ((rules, target.phrase), (timed, target.when.words)):
+            found = [rule for rule in pool if _holds(" ".join(get_text(rule, key) for key in keys), phrase)]
+            if found and _words(phrase):
+                return found
+    return timed if not _words(target.when.words) and not target.when.is_empty else []
+
+
+def _keeps(rule: Rule, when: When) -> bool:
+    """Days must be the very same: "delete it on Fridays" does not ask to delete a rule for all weekdays."""
+    schedule = schedule_of(rule)
+    if not schedule or when.days not in (None, schedule.days) or len(when.clocks) > 1 or when.silence:
+        return False
+    if not schedule.time:
+        return not (when.clocks or when.parts)
+    hour, minute = schedule.time
+    return hour * 60 + minute in when.readings if when.clocks else all(hour in part for part in when.parts)
+
+
+def _is_whole(phrase: str, name: str) -> bool:
+    said, wanted = "".join(_words(phrase)), "".join(_words(name))
+    return bool(wanted) and any(said == wanted + particle for particle in _PARTICLES)
+
+
+def _holds(text: str, phrase: str) -> bool:
+    """Whole words only, or 약 (medicine) would find 약속 (appointment)."""
+    words = _words(text)
+    known = {form for word in (*words, *map("".join, pairwise(words))) for form in _forms(word)}
+    return all(_forms(word) & known for word in _words(phrase))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[a-z0-9]+|[^\W_a-z0-9]+", text.casefold()) if word not in _IGNORED]
+
+
+def _forms(word: str) -> set[str]:
+    """The word, and what it may be without its ending."""
+    if word.isascii():
+        return {word, re.sub(r"(?<=...)(?:ing|es|s|e)$", "", word), re.sub(r"(?<=...)s$", "", word)}
+    return {word.removesuffix(particle) for particle in ("", "을", "를", "은", "에")} - {""} | {
+        re.sub(_VERB_ENDING, "", word)
+    }

@@ -1,0 +1,184 @@
+"""What the operations return. The fields are the JSON output, and `words` is the reply."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from knowlint.engine.problem import Finding, Severity
+from knowlint.formats.assistant.notes import Note, NoteChange
+from knowlint.formats.assistant.rule_file import Rule, RuleChange, rule_in_words
+from knowlint.formats.assistant.wording import Words, joined, same
+
+Sections = dict[str, list[str]]
+_NOTHING = Words("(none)", "(없음)")
+
+
+class Result(Protocol):
+    def words(self) -> Words: ...
+
+
+@dataclass(frozen=True)
+class Changed:
+    rules: list[RuleChange] = field(default_factory=list)
+    notes: list[NoteChange] = field(default_factory=list)
+    skipped: list[Note] = field(default_factory=list)
+    """Extracted, but with a confidence under the threshold."""
+
+    def words(self) -> Words:
+        lines = [change.words() for change in self.rules] + [change.words() for change in self.notes]
+        lines += [
+            Words(
+                f"Not sure enough to store ({note.confidence:g}): {note.text}",
+                f"확신이 부족해 저장하지 않았어요 ({note.confidence:g}): {note.text}",
+            )
+            for note in self.skipped
+        ]
+        return joined(lines or [Words("Nothing new to remember.", "새로 기억할 내용은 없어요.")])
+
+
+@dataclass(frozen=True)
+class Status:
+    folder: str
+    facts: int | None
+    """A count is None if its file is damaged."""
+    contextual_rules: int | None
+    explicit_rules: int | None
+    messages: int
+    extraction_lacks: str | None
+
+    def words(self) -> Words:
+        rows = (
+            (Words("Folder", "폴더"), self.folder or "."),
+            (Words("Facts", "사실"), self.facts),
+            (Words("Contextual rules", "상황별 규칙"), self.contextual_rules),
+            (Words("Explicit rules", "명시적 규칙"), self.explicit_rules),
+            (Words("Logged messages", "기록된 메시지"), self.messages),
+        )
+        damaged = Words("the file cannot be read", "파일을 읽을 수 없음")
+        lines = [joined([label, damaged if value is None else same(str(value))], ": ") for label, value in rows]
+        state = same(self.extraction_lacks) if self.extraction_lacks else Words("ready", "사용 가능")
+        return joined([*lines, joined([Words("Extraction", "추출"), state], ": ")])
+
+
+@dataclass(frozen=True)
+class Rules:
+    rules: list[Rule]
+
+    def words(self) -> Words:
+        return _listed(Words("Explicit rules", "명시적 규칙"), [rule_in_words(rule) for rule in self.rules])
+
+
+@dataclass(frozen=True)
+class Contents:
+    facts: Sections
+    contextual_rules: Sections
+    explicit_rules: list[Rule]
+    problems: list[str]
+    """The files that could not be read."""
+
+    def words(self) -> Words:
+        parts = [
+            _listed(title, [same(f"{name} / {text}" if name else text) for name in lines for text in lines[name]])
+            for title, lines in (
+                (Words("Facts", "사실"), self.facts),
+                (Words("Contextual rules", "상황별 규칙"), self.contextual_rules),
+            )
+        ]
+        damaged = [Words(f"{path} cannot be read.", f"{path} 파일을 읽을 수 없어요.") for path in self.problems]
+        return joined([*parts, Rules(self.explicit_rules).words(), *damaged], "\n\n")
+
+
+@dataclass(frozen=True)
+class Firing:
+    rule: Rule
+    due: bool
+    next: str | None
+    """None if the rule is off or invalid, or waits for a silence and no message has been logged."""
+
+
+@dataclass(frozen=True)
+class Due:
+    at: str
+    rules: list[Firing]
+
+    def words(self) -> Words:
+        at = _minute(self.at)
+        due = [rule_in_words(each.rule) for each in self.rules if each.due]
+        coming = [
+            joined(
+                [same(_minute(each.next)) if each.next else Words("never", "예정 없음"), rule_in_words(each.rule)], "  "
+            )
+            for each in self.rules
+        ]
+        return joined(
+            [_listed(Words(f"Due at {at}", f"{at}에 울릴 규칙"), due), _listed(Words("Next", "다음"), coming)], "\n\n"
+        )
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """A finding, with the fields that `knowlint check` prints."""
+
+    rule: str
+    severity: str
+    path: str
+    line: int
+    column: int
+    message: str
+    fixable: bool
+
+    @staticmethod
+    def of(found: Finding) -> "Flaw":
+        return Flaw(found.rule, found.severity, found.path, found.line, found.column, found.full_message, found.fixable)
+
+
+@dataclass(frozen=True)
+class Validation:
+    findings: list[Flaw]
+    """After fixing, those that remain."""
+    fixed: int
+
+    @property
+    def exit_code(self) -> int:
+        return int(any(finding.severity == Severity.ERROR for finding in self.findings))
+
+    def words(self) -> Words:
+        lines = [Words(f"Problems fixed: {self.fixed}", f"{self.fixed}개를 고쳤어요.")] if self.fixed else []
+        if not self.findings:
+            return joined([*lines, Words("No problems found.", "문제가 없어요.")])
+        found = [
+            same(f"{each.path}:{each.line}: {each.severity}[{each.rule}] {each.message}") for each in self.findings
+        ]
+        lines.append(_listed(Words(f"Problems: {len(found)}", f"문제 {len(found)}개"), found))
+        if any(finding.fixable for finding in self.findings):
+            lines.append(
+                Words(
+                    "`!memory validate fix` mends those that it can.", "`!메모리 검증 수정`으로 일부는 고칠 수 있어요."
+                )
+            )
+        return joined(lines)
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """The settings that a chat may see and change."""
+
+    threshold: float
+    auto_analysis: bool
+    model: str
+    timezone: str | None
+
+    def words(self) -> Words:
+        switch = Words("on", "켜짐") if self.auto_analysis else Words("off", "꺼짐")
+        return Words(
+            f"threshold: {self.threshold:g}\nauto-analysis: {switch.en}\nmodel: {self.model}\n"
+            f"timezone: {self.timezone or 'local'}",
+            f"임계값: {self.threshold:g}\n자동분석: {switch.ko}\n모델: {self.model}\n시간대: {self.timezone or '기본'}",
+        )
+
+
+def _listed(title: Words, items: list[Words]) -> Words:
+    return joined([title, *([joined([same("-"), item], " ") for item in items] or [_NOTHING])])
+
+
+def _minute(time: str) -> str:
+    return f"{time[:10]} {time[11:16]} {time[19:]}"

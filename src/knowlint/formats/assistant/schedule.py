@@ -1,0 +1,78 @@
+"""What a rule's tags come to when taken together."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from knowlint.formats.assistant.conditions import ConditionError, Elapsed, Time, Weekdays, parse_condition
+from knowlint.formats.assistant.wording import Words, joined, same
+
+EVERY_DAY = frozenset(range(1, 8))
+WORKDAYS = frozenset(range(1, 6))
+WEEKEND = EVERY_DAY - WORKDAYS
+
+ENGLISH_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+KOREAN_DAYS = "월화수목금토일"
+_NAMED = {
+    EVERY_DAY: Words("every day", "매일"),
+    WORKDAYS: Words("weekdays", "평일"),
+    WEEKEND: Words("weekends", "주말"),
+}
+
+
+class Schedule(NamedTuple):
+    time: Time | None = None
+    days: frozenset[int] = EVERY_DAY
+    silence: int | None = None
+    """More seconds than this must have passed since the last message."""
+
+    def words(self) -> Words:
+        parts = [_days_in_words(self.days)]
+        if self.time:
+            parts.append(same(f"{self.time.hour:02}:{self.time.minute:02}"))
+        if self.silence is not None:
+            span = _duration(self.silence)
+            parts.append(Words(f"after {span.en} without a message", f"메시지가 {span.ko} 넘게 없을 때"))
+        return joined(parts, " ")
+
+
+def read_schedule(tags: Iterable[str]) -> Schedule:
+    """Raises `ConditionError` for tags that can never all hold."""
+    conditions = [parse_condition(tag) for tag in tags]
+    if not conditions:
+        raise ConditionError("the rule has no condition", "add a tag such as time==09:00")
+    times = sorted({each for each in conditions if isinstance(each, Time)})
+    if len(times) > 1:
+        raise ConditionError(f"{times[0]} and {times[1]} cannot both hold", "make a rule for each time")
+    days = EVERY_DAY.intersection(*(days_between(*each) for each in conditions if isinstance(each, Weekdays)))
+    if not days:
+        raise ConditionError("no day fits all of the weekday tags", "make a rule for each run of days")
+    silence = max((each.seconds for each in conditions if isinstance(each, Elapsed)), default=None)
+    return Schedule(times[0] if times else None, days, silence)
+
+
+def days_between(first: int, last: int) -> frozenset[int]:
+    return frozenset((first - 1 + step) % 7 + 1 for step in range((last - first) % 7 + 1))
+
+
+def runs(days: frozenset[int]) -> list[Weekdays]:
+    """The fewest ranges that make up `days`. A tag holds only one."""
+    found = []
+    for first in sorted(day for day in days if (day - 2) % 7 + 1 not in days):
+        last = first
+        while last % 7 + 1 in days:
+            last = last % 7 + 1
+        found.append(Weekdays(first, last))
+    return found or [Weekdays(1, 7)]
+
+
+def _days_in_words(days: frozenset[int]) -> Words:
+    if days in _NAMED:
+        return _NAMED[days]
+    return joined((Words(f"{ENGLISH_DAYS[day - 1]}s", f"{KOREAN_DAYS[day - 1]}요일") for day in sorted(days)), ", ")
+
+
+def _duration(seconds: int) -> Words:
+    units = ((86_400, "day", "일"), (3600, "hour", "시간"), (60, "minute", "분"), (1, "second", "초"))
+    size, en, ko = next(unit for unit in units if seconds % unit[0] == 0)
+    count = seconds // size
+    return Words(f"{count} {en}{'s' * (count != 1)}", f"{count}{ko}")

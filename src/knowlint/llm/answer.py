@@ -1,0 +1,45 @@
+"""A model's answer is input like any other: it is parsed strictly and held against a schema."""
+
+import re
+from typing import Any
+
+from knowlint.engine.schema import Schema
+from knowlint.errors import KnowlintError, RefusedError
+from knowlint.text.encoding import decode
+from knowlint.text.json_file import JsonFile
+from knowlint.text.secrets import mask
+from knowlint.text.values import normalized
+
+
+class InvalidAnswerError(RefusedError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"the answer cannot be used: {reason}")
+
+
+def read_input(data: bytes, name: str) -> str:
+    """A text for the model, or an answer that was made without it."""
+    source, fault = decode(data)
+    if fault:
+        raise KnowlintError(f"{name} cannot be read: {fault.message}; {fault.hint}")
+    return source.text.strip()
+
+
+def read_answer(answer: str, schema: Schema) -> Any:
+    """The JSON of an answer, which may have a code fence or prose around it, but no second object."""
+    fenced = re.findall(r"^```\w*[ \t\r]*\n(.*?)\n?```", answer, re.MULTILINE | re.DOTALL)
+    text = mask(fenced[0] if len(fenced) == 1 else answer).strip()
+    if "{" not in text:
+        raise InvalidAnswerError("it is not a JSON object")
+    if not text.startswith("["):
+        text = text[text.index("{") : text.rfind("}") + 1 or None]
+    parsed = JsonFile(text)
+    if parsed.faults:
+        raise InvalidAnswerError(f"it is not valid JSON: {parsed.faults[0].message}")
+    if parsed.repeated_keys:
+        raise InvalidAnswerError(f"the key {text[slice(*parsed.repeated_keys[0])]} is repeated")
+    value = normalized(parsed.value)
+    if violations := list(schema.violations(value)):
+        raise InvalidAnswerError(
+            "; ".join(f"/{'/'.join(map(str, each.pointer))}: {each.message} ({each.hint})" for each in violations[:5])
+        )
+    return value

@@ -1,0 +1,1 @@
+from tests.llm.server import model, settings_folder  # noqa: F401

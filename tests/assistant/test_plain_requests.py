@@ -1,0 +1,296 @@
+"""Each sentence gives the right change or none. The sentences are model-written and model-labelled."""
+
+import unicodedata
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from knowlint.formats.assistant.plain.decide import decide, read_request
+from knowlint.formats.assistant.wording import DeclinedError, language_of
+
+
+def rule(id, name, tags, action="", **fields):
+    return {"id": id, "name": name, "condition_tags": tags.split(), "action_description": action, **fields}
+
+
+RULES = [
+    rule("stretch", "Stretch break", "time==15:30 weekday==1-5", "Suggest a stretch"),
+    rule("pills-am", "Morning pills", "time==08:00"),
+    rule("pills-pm", "Evening pills", "time==21:00"),
+    rule("report", "Friday report", "time==17:00 weekday==5", "Ask about the sales figures"),
+    rule("journal", "Journal", "time==22:00", active=False),
+    rule("r1", "스트레칭 알림", "time==15:20 weekday==1-5"),
+    rule("r2", "아침 운동", "time==07:00 weekday==1-5"),
+    rule("r3", "저녁 운동", "time==19:00 weekday==6-7"),
+    rule("r4", "물 마시기", "time==10:00"),
+    rule("r5", "약속 확인", "time==09:00 weekday==1"),
+    rule("r6", "일기 쓰기", "time==23:00", active=False),
+]
+
+
+def outcome(sentence):
+    """`?` for a question back, and `-` for a message that is not about a rule."""
+    try:
+        request = read_request(sentence)
+        changes = decide(request, RULES) if request else []
+    except DeclinedError:
+        return "?"
+    return "; ".join(map(summary, changes)) or "-"
+
+
+def summary(change):
+    if change.new is None:
+        return f"delete {change.old['id']}"
+    tags = " ".join(tag.removeprefix("time==").removeprefix("weekday==") for tag in change.new["condition_tags"])
+    if change.old is None:
+        return f"+{change.new['name']} {tags}".replace("last_message_elapsed", "")
+    if change.old.get("active") != change.new.get("active"):
+        return f"{'on' if change.new['active'] else 'off'} {change.old['id']}"
+    return f"{change.old['id']} {tags}"
+
+
+def cases(table):
+    return [tuple(part.strip() for part in line.split("=>")) for line in table.strip().splitlines()]
+
+
+ADDING = """
+remind me to water the plants on weekends at 9am => +Water the plants 09:00 6-7
+Remind me at 7:30 pm to call Mom => +Call Mom 19:30
+could you please remind me every morning at 7 to meditate? => +Meditate 07:00
+every weekday at half past eight in the morning, remind me to check mail => +Check mail 08:30 1-5
+At noon on Fridays remind me about the team lunch, thanks! => +The team lunch 12:00 5
+add a reminder to take out the bins every Tuesday evening at 8 => +Take out the bins 20:00 2
+set up a daily water reminder at 14:00 => +Water 14:00
+create a rule to lock the door at 11 at night => +Lock the door 23:00
+set a reminder for 6pm to feed the cat => +Feed the cat 18:00
+remind me to run Monday through Thursday at 6:15am => +Run 06:15 1-4
+remind me to swim on Mon, Wed and Fri at 7 a.m. => +Swim 07:00 1; +Swim 07:00 3; +Swim 07:00 5
+remind me to rest Saturday to Monday at quarter to ten pm => +Rest 21:45 6-1
+remind me to read every day except Sunday at 9pm => +Read 21:00 1-6
+wake me up at six thirty am on workdays => +Wake up 06:30 1-5
+remind me to sleep at midnight => +Sleep 00:00
+remind me to eat at 12pm => +Eat 12:00
+remind me to log off at 12:30am => +Log off 00:30
+don't let me forget to floss at 10pm => +Floss 22:00
+remind me not to snack at 9pm every night => +Do not snack 21:00
+I'd like a reminder to walk for 20 minutes at 5 in the afternoon => +Walk for 20 minutes 17:00
+remind me to take 2 tablets at 08:00 => +Take 2 tablets 08:00
+remind me to delete old files on Sundays at 4 PM => +Delete old files 16:00 7
+remind me at 9am to get some sun => +Get some sun 09:00
+check in on me if I haven't messaged for 3 hours => +Check in >10800
+평일 오후 3시 반에 스트레칭 알림 넣어줘 => +스트레칭 15:30 1-5
+매일 아침 7시에 비타민 먹으라고 알려줘 => +비타민 먹기 07:00
+주말 오전 열 시에 청소 알림 추가해 주세요 => +청소 10:00 6-7
+매주 화요일 저녁 여덟 시 반에 분리수거 알림 좀 만들어 줄래요? => +분리수거 20:30 2
+밤 11시에 불 끄라고 말해줘 => +불 끄기 23:00
+밤 12시에 취침 알림 설정해줘 => +취침 00:00
+새벽 5시 40분에 깨워 주실 수 있나요? => +기상 05:40
+낮 12시에 점심 알림 부탁드립니다 => +점심 12:00
+월수금 저녁 7시에 수영 알림 등록해줘 => +수영 19:00 1; +수영 19:00 3; +수영 19:00 5
+월요일부터 목요일까지 오전 9시 십오 분에 회의 알림 넣어 주시겠어요? => +회의 09:15 1-4
+토요일이랑 일요일 오후 2시에 산책하라고 알려주세요 => +산책하기 14:00 6-7
+일요일 빼고 매일 21:30에 영어 공부 알림 걸어줘 => +영어 공부 21:30 1-6
+독서 알림을 매일 밤 10시로 설정해줘 => +독서 22:00
+평일 아침마다 8시에 출근 준비 리마인드 해줘 => +출근 준비 08:00 1-5
+금요일 정오에 주간 보고 알림 만들어줘요 => +주간 보고 12:00 5
+평일오후6시에 퇴근알림 넣어줘 => +퇴근 18:00 1-5
+밤 10시에 야식 먹지 말라고 알려줘 => +야식 먹지 말라고 22:00
+오후 4시에 수목원 산책 알림 넣어줘 => +수목원 산책 16:00
+3시간 동안 말 없으면 안부 물어봐줘 => +안부 >10800
+"""
+
+CHANGING = """
+move the stretch reminder to 4 => stretch 16:00 1-5
+change the stretch break rule to 4am => stretch 04:00 1-5
+please reschedule my stretching reminder from 3:30 to 2:45 => stretch 14:45 1-5
+change the time of the morning pills reminder to 7:30 => pills-am 07:30
+move the evening pills reminder to half past nine => pills-pm 21:30
+make the stretch reminder weekends only => stretch 15:30 6-7
+make the stretch reminder 5pm instead => stretch 17:00 1-5
+switch the stretch rule to every day => stretch 15:30
+move the Friday report to Thursday at 4 => report 16:00 4
+the stretch reminder should go off at 2pm => stretch 14:00 1-5
+push the stretch reminder back by 30 minutes => stretch 16:00 1-5
+make the report reminder an hour earlier => report 16:00 5
+move my 8am reminder to 9 => pills-am 09:00
+set stretch reminder to 4pm => stretch 16:00 1-5
+set yoga reminder for 6pm => +Yoga 18:00
+turn off the stretch reminder => off stretch
+turn the journal reminder back on => on journal
+스트레칭 알림을 4시로 바꿔줘 => r1 16:00 1-5
+스트레칭 알림 오전 11시 반으로 변경해 주세요 => r1 11:30 1-5
+아침 운동 알림을 7시에서 6시로 옮겨줄래? => r2 06:00 1-5
+저녁 운동 알림 8시로 해줘 => r3 20:00 6-7
+물 마시는 알림 시간을 열한 시로 수정 부탁해요 => r4 11:00
+물마시기 알림은 평일에만 울리게 해줘 => r4 10:00 1-5
+약속 확인 알림을 월요일에서 수요일로 바꿔줘 => r5 09:00 3
+스트레칭 알림 3시 20분 말고 5시로 바꿔줘 => r1 17:00 1-5
+스트레칭 알림을 주말 오전 10시로 바꿔 주시겠어요? => r1 10:00 6-7
+스트레칭 알림 금요일 빼고 울리게 해줘 => r1 15:20 1-4
+스트레칭 알림 40분 늦춰줘 => r1 16:00 1-5
+아침 운동 알림 한 시간 앞당겨 주세요 => r2 06:00 1-5
+stretch 알림 4시로 바꿔줘 => stretch 16:00 1-5
+스트레칭 알림 꺼줘 => off r1
+일기 알림 다시 켜줘 => on r6
+"""
+
+DELETING = """
+delete the stretch break rule => delete stretch
+Please remove my Friday report reminder. => delete report
+get rid of the pills-am rule => delete pills-am
+I don't need the stretch reminder anymore => delete stretch
+stop reminding me to stretch => delete stretch
+cancel the 9pm reminder => delete pills-pm
+delete stretch => delete stretch
+delete the 스트레칭 rule => delete r1
+stretch 규칙은 이제 필요 없어 => delete stretch
+스트레칭 알림 삭제해줘 => delete r1
+아침 운동 알림은 지워 주세요 => delete r2
+물 마시기 알림 좀 없애줄래? => delete r4
+밤 11시 알림 취소해줘 => delete r6
+약속 알림 그만 보내줘 => delete r5
+"""
+
+ASKING = """
+don't delete the stretch rule
+please do not remove the stretch reminder
+never move the stretch reminder to 4pm
+don't remind me to stretch at 3pm
+no need to delete the stretch rule
+remind me to run at 7pm, actually don't
+delete the pills reminder
+move the pills reminder to 9
+delete the yoga rule
+delete all rules
+delete the stretch rule on Fridays
+delete the stretch rule if I ask again
+delete the stretch and journal rules
+delete every reminder except the stretch one
+cancel the stretch reminder for today
+cancel the Friday report
+remind me to call Sam at 7
+remind me to call Sam
+remind me at 9am
+remind me to stretch at 25:00
+remind me to stretch at 3:75pm
+remind me to stretch at 15:00 in the morning
+remind me tomorrow at 9am to call Sam
+remind me next Friday at 9am to call Sam
+remind me in 20 minutes to check the oven
+remind me to drink every 2 hours from 9am
+remind me every other Monday at 9am to water the ferns
+remind me to pay rent on the 1st at 9am
+remind me to stand at 9am and 3pm
+remind me to stand at 9 or 10am
+remind me to run at 7am unless it rains
+remind me 10 minutes before 3pm to leave
+remind me at 9am Tokyo time to call Ken
+remind me at 9am to plan for Monday
+remind me on Friday night at 1 to sleep
+move the stretch reminder to the morning
+move the stretch reminder to 9:30
+move the stretch reminder to 4pm tomorrow
+change the stretch rule to Monday and Friday
+make the stretch reminder also run on weekends
+add Saturday to the stretch reminder
+월 오전 9시에 회의 알림 넣어줘
+오전 9시에 주 3회 운동 알림 넣어줘
+have you set a reminder at 9am to jog?
+remind me at 6pm to plan the weekend
+오후 3시 스트레칭 알림 보여줘
+오후 3시 알림 확인해줘
+오후 3시에 스트레칭 알림 안 오게 해줘
+스트레칭 알림 지우지 마
+스트레칭 알림은 삭제하지 말아 주세요
+스트레칭 알림 삭제할 필요 없어
+스트레칭 알림 안 지워도 돼
+스트레칭 알림 지우면 안 돼
+스트레칭 알림을 4시로 바꾸지 마세요
+오후 3시에 알림 넣지 마
+오후 3시에 커피 알림 안 넣어줘도 돼
+운동 알림 삭제해줘
+운동 알림을 8시로 바꿔줘
+약 알림 지워줘
+요가 알림을 5시로 바꿔줘
+알림 다 지워줘
+스트레칭 알림 금요일은 빼줘
+스트레칭 알림 오늘만 꺼줘
+스트레칭 빼고 알림 전부 삭제해줘
+7시에 산책 알림 넣어줘
+산책 알림 넣어줘
+오후 25시에 산책 알림 넣어줘
+내일 오후 3시에 회의 알림 넣어줘
+매달 1일 오전 9시에 월세 알림 넣어줘
+30분 뒤에 라면 불 끄라고 알려줘
+오전 9시랑 오후 3시에 환기 알림 넣어줘
+비 오면 오전 8시에 우산 챙기라고 알려줘
+오후 3시 10분 전에 회의 알림 넣어줘
+금요일 밤 1시에 취침 알림 넣어줘
+스트레칭 알림 주말에도 울리게 해줘
+"""
+
+NOT_REQUESTS = """
+I usually stretch at 4pm on weekdays
+I deleted the stretch rule yesterday
+should I delete the stretch rule?
+what does the stretch rule do?
+remind me what my dentist is called
+tell me about the 3pm meeting
+delete the old branch
+move the sofa to the left
+my rule is to never work on Sundays
+I don't like loud alarms
+나는 매일 아침 7시에 일어나
+스트레칭 알림 삭제했어
+스트레칭 알림 삭제할까?
+스트레칭 알림 필요 없어?
+오늘 날씨 알려줘
+오후 3시 회의 장소 알려줘
+오후 3시에 뭐 있는지 알려줘
+커피는 이제 필요 없어
+오후 3시에 회의 있다고 팀장님께 알려줘
+delete the stretch rule?
+"""
+
+
+@pytest.mark.parametrize(("sentence", "expected"), cases(ADDING) + cases(CHANGING) + cases(DELETING))
+def test_a_request_gives_the_right_change(sentence, expected):
+    assert outcome(sentence) == expected
+
+
+@pytest.mark.parametrize("sentence", ASKING.strip().splitlines())
+def test_a_doubtful_request_gets_a_question(sentence):
+    assert outcome(sentence) == "?"
+
+
+@pytest.mark.parametrize("sentence", NOT_REQUESTS.strip().splitlines())
+def test_other_talk_is_left_for_extraction(sentence):
+    assert outcome(sentence) == "-"
+
+
+WORDS = sorted({word for sentence, _ in cases(ADDING) + cases(CHANGING) for word in sentence.split()})
+
+
+@settings(max_examples=300, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    words=st.lists(st.sampled_from(WORDS), max_size=10),
+    frame=st.sampled_from(
+        ["don't {}", "please do not {}", "{} 삭제하지 마", "{} 바꾸지 말아 주세요", "{} 안 넣어줘도 돼"]
+    ),
+)
+def test_a_negated_sentence_never_changes_a_rule(words, frame):
+    sentence = frame.format(" ".join(words))
+    assert "forget" in sentence or outcome(sentence) in ("?", "-")
+
+
+def test_decomposed_hangul_reads_the_same():
+    assert outcome(unicodedata.normalize("NFD", "스트레칭 알림을 4시로 바꿔줘")) == "r1 16:00 1-5"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("remind me to call 민수", "en"), ("stretch break rule 지워줘", "ko"), ("stretch 삭제", "ko"), ("42", "en")],
+)
+def test_a_borrowed_name_does_not_change_the_language(text, language):
+    assert language_of(text) == language
