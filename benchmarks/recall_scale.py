@@ -66,7 +66,7 @@ def measure(report: Report, data: Path) -> None:
         with recalling(root, mode="keyword") as session:
             median, tail = timed(session.ask, queries)
         report.at_most("a query of a batch, ms", median, 20, tail)
-        median, tail = timed(lambda query: recall(query, root, mode="keyword"), queries)
+        median, tail = timed(lambda query: recall(query, root=root, mode="keyword"), queries)
         report.at_most("a call of recall(), ms", median, 20, tail)
 
         def after_adding():

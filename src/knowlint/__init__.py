@@ -7,17 +7,36 @@ Only the names in `__all__` are public. Every submodule is private and may chang
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from knowlint.errors import KnowlintError, RefusedError
+    from knowlint.operations.assistant import AssistantMemory
+    from knowlint.operations.assistant_chat import handle_message
     from knowlint.operations.context import context
     from knowlint.operations.knowledge import Report, entity, events, prune, record
+    from knowlint.operations.recall import recall
 
 __version__ = "0.1.0"
 
-__all__ = ["KnowlintError", "RefusedError", "Report", "__version__", "context", "entity", "events", "prune", "record"]
+__all__ = [
+    "AssistantMemory",
+    "KnowlintError",
+    "RefusedError",
+    "Report",
+    "__version__",
+    "context",
+    "entity",
+    "events",
+    "handle_message",
+    "prune",
+    "recall",
+    "record",
+]
 
 _HOMES = {
     "errors": ("KnowlintError", "RefusedError"),
+    "operations.assistant": ("AssistantMemory",),
+    "operations.assistant_chat": ("handle_message",),
     "operations.context": ("context",),
     "operations.knowledge": ("Report", "entity", "events", "prune", "record"),
+    "operations.recall": ("recall",),
 }
 
 if not TYPE_CHECKING:

@@ -37,7 +37,8 @@ CASES = {
     ),
     "a function that grew": ("«def f():\n    a()»\nx = 1", "«def f():\n    a()\n    b()»\nx = 1"),
     "its twin stays in another class": (
-        "class A:\n    «def close(self):\n        self.socket.close()»\nclass B:\n    def close(self):\n        self.socket.close()",
+        "class A:\n    «def close(self):\n        self.socket.close()»\n"
+        "class B:\n    def close(self):\n        self.socket.close()",
         "class A:\n    pass\nclass B:\n    def close(self):\n        self.socket.close()",
     ),
     "a common line": (

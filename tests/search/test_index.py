@@ -84,6 +84,6 @@ def test_a_broken_file_hides_nothing_else(store):
 
 def test_threads_share_one_index(store, example, indexed):
     with ThreadPoolExecutor(4) as pool:
-        answers = list(pool.map(lambda _: recall("uptime", example.root).results[0].id, range(4)))
+        answers = list(pool.map(lambda _: recall("uptime", root=example.root).results[0].id, range(4)))
     assert len(set(answers)) == 1
     assert indexed.count("Northwind booked a demo") == 1

@@ -120,11 +120,11 @@ def test_eval_gives_the_four_figures(store):
 
 
 def test_the_function_answers_as_the_command_does(store, example):
-    answer = recall("free shipping", example.root, k=3, kind=["note"])
+    answer = recall("free shipping", root=example.root, k=3, kind=["note"])
     assert answer.to_json() == store.json("recall", "free shipping", "-k", 3, "--kind", "note")
     assert len(answer.results) == 3
     with pytest.raises(KnowlintError, match="no folder"):
-        recall("tea", example.root / "absent")
+        recall("tea", root=example.root / "absent")
 
 
 def test_an_anchor_follows_its_lines_through_history(store):

@@ -35,7 +35,7 @@ def links_of(workspace: Workspace, note: str, reference: Reference) -> list[Link
     if not reference.ranges:
         return [Link((start, reference.end), path, _section(workspace, path, reference))]
     count, lost = workspace.derive(line_count, path) or 0, [lines for lines, _ in landed.lost]
-    links = []
+    links: list[Link] = []
     for written, now in zip(reference.ranges, landed.ranges, strict=True):
         has_moved = now != (written.first, written.last) or (path != target.path)
         state = State.LOST if written in lost else State.DRIFTED if has_moved else State.HOLDS

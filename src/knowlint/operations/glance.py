@@ -55,7 +55,7 @@ class Glance:
         return snapshot
 
     def identity_files(self) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         for names in (("CLAUDE.md", "AGENTS.md"), (SYNC_FILE,)):
             texts = ((folder + name, self._read(folder + name)) for folder in self._around for name in names)
             found.update([next(((path, text) for path, text in texts if text.strip()), ("", ""))])

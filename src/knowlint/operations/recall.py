@@ -63,7 +63,7 @@ class Answer(NamedTuple):
         return {"results": [each._asdict() for each in self.results]} | {key: it for key, it in notes.items() if it}
 
 
-def recall(query: str, root: str | os.PathLike[str] = ".", **options: Unpack[RecallOptions]) -> Answer:
+def recall(query: str, *, root: str | os.PathLike[str] = ".", **options: Unpack[RecallOptions]) -> Answer:
     """The passages that best answer `query`, from every format in the repository that `root` is in."""
     require_query(query)
     with recalling(root, **options) as session:
