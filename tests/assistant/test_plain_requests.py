@@ -95,9 +95,25 @@ check in on me if I haven't messaged for 3 hours => +Check in >10800
 평일 아침마다 8시에 출근 준비 리마인드 해줘 => +출근 준비 08:00 1-5
 금요일 정오에 주간 보고 알림 만들어줘요 => +주간 보고 12:00 5
 평일오후6시에 퇴근알림 넣어줘 => +퇴근 18:00 1-5
-밤 10시에 야식 먹지 말라고 알려줘 => +야식 먹지 말라고 22:00
+밤 10시에 야식 먹지 말라고 알려줘 => +야식 먹지 말기 22:00
 오후 4시에 수목원 산책 알림 넣어줘 => +수목원 산책 16:00
 3시간 동안 말 없으면 안부 물어봐줘 => +안부 >10800
+weekdays 9am: remind me to check the build => +Check the build 09:00 1-5
+I'd love a reminder to meditate at 6:30 every morning => +Meditate 06:30
+send me the weather every morning at 7 => +The weather 07:00
+tell me a joke at 9am every day => +A joke 09:00
+let me know at 5pm on Fridays to fill in the timesheet => +Fill in the timesheet 17:00 5
+new rule: at 11pm tell me to go to bed => +Go to bed 23:00
+remind me to take out the trash Monday nights at 9 => +Take out the trash 21:00 1
+from now on remind me to floss at 10pm => +Floss 22:00
+from now on remind me to stretch on Saturdays at 10am => +Stretch 10:00 6
+오전 11시에 환기 알림 좀 => +환기 11:00
+토요일 오후 2시에 빨래 알림이 필요해 => +빨래 14:00 6
+저녁 8시에 복습 알림 넣어줘 주말은 빼고 => +복습 20:00 1-5
+아침 일곱시에 약 먹는 거 잊지 않게 알려줘 => +약 먹기 07:00
+앞으로 밤 10시에 양치하라고 알려줘 => +양치하기 22:00
+앞으로 오후 5시에 스트레칭 알림 하나 추가해줘 => +스트레칭 17:00
+나는 아침 7시에 알람이 필요해 => +기상 07:00
 """
 
 CHANGING = """
@@ -133,6 +149,18 @@ turn the journal reminder back on => on journal
 stretch 알림 4시로 바꿔줘 => stretch 16:00 1-5
 스트레칭 알림 꺼줘 => off r1
 일기 알림 다시 켜줘 => on r6
+remind me to stretch at 4pm instead => stretch 16:00 1-5
+from now on remind me to journal at 9 => journal 21:00
+let's do the stretch reminder at 2pm instead => stretch 14:00 1-5
+update the Friday report rule so it fires at 4pm => report 16:00 5
+bring the morning pills reminder forward by 15 minutes => pills-am 07:45
+the journal reminder is too late, make it 9pm => journal 21:00
+can we move the morning pills to 7? => pills-am 07:00
+I want the journal reminder to be at 11pm => journal 23:00
+스트레칭은 이제 5시에 알려줘 => r1 17:00 1-5
+스트레칭 알림 이제 오후 5시에 보내줘 => r1 17:00 1-5
+스트레칭 알림 너무 이르니까 5시로 바꿔줘 => r1 17:00 1-5
+스트레칭 알림 바꿔줘 4시로 => r1 16:00 1-5
 """
 
 DELETING = """
@@ -150,6 +178,9 @@ stretch 규칙은 이제 필요 없어 => delete stretch
 물 마시기 알림 좀 없애줄래? => delete r4
 밤 11시 알림 취소해줘 => delete r6
 약속 알림 그만 보내줘 => delete r5
+we don't need the Friday report rule anymore => delete report
+the stretch reminder is annoying, delete it => delete stretch
+약속 확인 알림은 더 이상 필요하지 않아요 => delete r5
 """
 
 ASKING = """
@@ -228,6 +259,26 @@ remind me at 6pm to plan the weekend
 오후 3시 10분 전에 회의 알림 넣어줘
 금요일 밤 1시에 취침 알림 넣어줘
 스트레칭 알림 주말에도 울리게 해줘
+don't 08:00 깨워
+오후 3시에 낮잠 알림이 필요해?
+remind me to swim at 4pm instead
+delete the evening reminder
+저녁 알림 지워줘
+delete the time of the stretch reminder
+I don't want the stretch reminder at 3:30
+스트레칭 알림 평일은 빼줘
+스트레칭 알림 시간 삭제해줘
+remind me at 9am to water the cactus on odd days
+remind me at 8am to run on sunny mornings
+remind me at 9am to water the lawn in the summer
+remind me at 10pm to sleep for the next two weeks
+remind me at 3pm to stretch as long as I'm at the office
+remind me at 6pm to call Al three times a day
+여름에는 오전 9시에 잔디 물주기 알림 넣어줘
+출근할 때 오전 8시에 사원증 알림 넣어줘
+월급날 오전 10시에 저축 알림 넣어줘
+이틀에 한 번 오후 8시에 화분 알림 넣어줘
+엄마한테 오후 6시에 알림 보내줘
 """
 
 NOT_REQUESTS = """
@@ -251,6 +302,9 @@ I don't like loud alarms
 커피는 이제 필요 없어
 오후 3시에 회의 있다고 팀장님께 알려줘
 delete the stretch rule?
+do the stretch at 5pm
+send me the weather
+remind me at 9am to water the plants 안 넣어줘도 돼
 """
 
 

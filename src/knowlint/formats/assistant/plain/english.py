@@ -17,7 +17,8 @@ from knowlint.formats.assistant.plain.when import CASELESS, GAP, When
 
 _OPENING = (
     r"^(?:(?:hey|hi|ok|okay|oh|also|and|so|now|actually|please|pls|plz|kindly|just|go ahead and|from now on|let's|"
-    r"(?:can|could|would|will) you(?: mind)?|I(?:'d| would) like(?: you)? to|I (?:want|need)(?: you)? to|"
+    r"(?:can|could|would|will) you(?: mind)?|(?:can|could) we|"
+    r"I(?:'d| would) (?:like|love)(?: you)? to|I (?:want|need)(?: you)? to|"
     r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you can)\b[,!]? )+"
 )
 _CLOSING = r"(?:[,.!?]? (?:please|pls|thanks|thank you|for me|from now on|going forward|will you|would you))*[\s.!?]*$"
@@ -26,29 +27,52 @@ _ABOUT_RULES = rf"{_NOUN}|\bremind(?:ing|ed)?\b"
 _NEGATION = r"n't\b|\b(?:not|never|dont|cannot|no need|no longer|nevermind)\b"
 _COMMANDING = (
     r"\b(?:remind|add|set|create|make|put|change|move|shift|push|bring|update|edit|rename|reschedule|delete|remove|"
-    r"cancel|stop|skip|snooze|turn|switch|swap|replace|clear|have|give|let)\b"
+    r"cancel|stop|skip|snooze|turn|switch|swap|replace|clear|have|give|let|take|drop|pull|bump|delay|postpone)\b"
 )
 
 _REMIND = r"(?P<verb>remind(?:ing)?|ping|nudge|notify|alert|tell|ask|wake|check in (?:on|with)|check on) me(?: up)?"
 _CREATE = (
-    r"(?:add|set(?: up)?|create|make|schedule|put(?: in)?|give|send|get|new|I(?: need| want|'d like| would like))"
+    r"(?:add|set(?: up)?|create|make|schedule|put(?: in)?|give|send|get|new|"
+    r"I(?: need| want|(?:'d| would) (?:like|love)))"
     rf"(?: me)?(?: (?:an?|another)\b|(?! (?:the|my|that|this|no)\b))(?: new| recurring)?(?P<name>.*?) {_NOUN}"
 )
-_CHANGE = r"change|move|shift|reschedule|update|switch|set|make|push(?: back)?|bring(?: forward)?|adjust|delay|postpone"
-_RUNS = "(?:be|fire|run|go off|ring)"
-_LINKS = (r"(?: back| up| forward)? to ", rf" (?:(?:should )?{_RUNS}|for) ", r"(?<= )")
+_CHANGE = (
+    r"change|move|shift|reschedule|update|switch|set|make|push(?: back)?|bring(?: forward)?|adjust|delay|postpone|"
+    rf"edit|bump|(?:have|do)(?=.*{_NOUN})"
+)
+_RUNS = "(?:be|fires?|runs?|go(?:es)? off|rings?)"
+_LINKS = (r"(?: back| up| forward)? to ", rf" (?:(?:should |so (?:that )?it )?{_RUNS}|for) ", r"(?<= )")
 """What may stand between a rule and its new time, the clearest first."""
 _ALTERATIONS = (
     (Verb.DELETE, False, r"(?:delete|remove|erase) (.+)"),
-    (Verb.DELETE, True, r"(?:cancel|drop|scrap|ditch|clear|kill|get rid of|forget(?: about)?|no more) (.+)"),
+    (Verb.DELETE, True, r"(?:cancel|drop|scrap|ditch|clear|kill|get rid of|take away|forget(?: about)?|no more) (.+)"),
     (Verb.DELETE, True, r"(?:stop|quit) (reminding me (?:to|about|of) .+)"),
-    (Verb.DELETE, True, r"I (?:(?:don't|do not|dont) (?:need|want)|no longer (?:need|want)) (?!(?:you )?to )(.+)"),
+    (
+        Verb.DELETE,
+        True,
+        r"(?:I|we) (?:(?:don't|do not|dont) (?:need|want)|no longer (?:need|want)) (?!(?:you )?to )(.+)",
+    ),
     (Verb.DELETE, True, r"(.+) (?:is no longer|is not|isn't) (?:needed|necessary)(?: any ?more)?"),
     (Verb.PAUSE, True, r"(?:pause|disable|deactivate|mute|suspend|silence|stop|(?:turn|switch) off) (.+)"),
     (Verb.PAUSE, True, r"(?:turn|switch) (.+) off"),
     (Verb.RESUME, True, r"(?:resume|(?:re-?)?enable|(?:re)?activate|unpause|unmute|(?:turn|switch)(?: back)? on) (.+)"),
     (Verb.RESUME, True, r"(?:turn|switch) (.+?)(?: back)? on(?: again)?"),
 )
+
+_REWORDINGS = (
+    (r"^(?:don't|do not) let me forget\b|^(?:be|get) reminded\b", "remind me"),
+    (r"\blet me know\b", "notify me"),
+    (r"^(?:add )?(?:a )?new rule: (?=.*\bme\b)", ""),
+    (r"(?<=[\w.]): (?=remind|tell|ask|ping)", ", "),
+    (rf"^I(?: want| need|(?:'d| would) (?:like|prefer)) ((?:the|my) .+{_NOUN} (?:at|on|to {_RUNS})) ", r"make \1 "),
+    # A remark about a rule, and then what to do with "it".
+    (
+        rf"^(?:I'm done with ([^,.;]+{_NOUN})|([^,.;]+{_NOUN}) is (?:\w+ )?(?:too \w+|annoying|useless))"
+        rf"[,.;] (?:so |please |just )*({_CHANGE}|delete|remove|get rid of|turn) it\b",
+        r"\3 \1\2",
+    ),
+)
+"""Other ways to say what the grammar has a form for."""
 
 _MONTHS = r"jan(?:uary)?|feb(?:ruary)?|march|april|june|july|aug(?:ust)?|oct(?:ober)?|(?:sept?|nov|dec)(?:ember)?"
 _NOT_WEEKLY = (
@@ -57,12 +81,16 @@ _NOT_WEEKLY = (
     rf"{_MONTHS}|may [0-9]+|[0-9]+ may|in may|(?:next|this|coming|last|first|second|third) (?:{GAP}|\w+day|weekend)|"
     r"(?:next|this|of the|a|per) (?:week|month|year)|this (?:morning|afternoon|evening)|"
     # Another rhythm.
-    r"twice|hourly|monthly|yearly|annually|biweekly|fortnightly|every|each|alternate|"
+    r"twice|times (?:a|per)|hourly|monthly|yearly|annually|biweekly|fortnightly|every|each|alternate|"
     # Only for a while, or in another zone.
-    r"once|for \w+ (?:day|week|month)s?|for now|utc|gmt|[ecmpkij][sd]t|[ep]t|ces?t|eastern|pacific|central)(?!['\w])"
+    r"once|for \w+ (?:day|week|month)s?|for (?:now|a while|the (?:next|rest|coming|time))|"
+    r"utc|gmt|[ecmpkij][sd]t|[ep]t|ces?t|eastern|pacific|central)(?!['\w])"
 )
 _QUALIFIED = (
     # A condition, an alternative or second thoughts.
+    r"\b(?:during|(?:in|over|for|this) (?:the )?(?:summer|winter|spring|autumn|fall)|"
+    r"on (?:\w+ )?(?:holiday|day|morning|afternoon|evening|night)s)\b|"
+    r"\b(?:as long as|provided|assuming)\b|"
     r"\b(?:if|unless|when|whenever|while|until|till|except|but|instead|rather|only|starting|between|actually|wait)\b|"
     # What is left of a time or a day that was not read.
     rf"\b(?:or|before|after|by|past|than|from) {GAP}|\b{DURATION} (?:before|after|earl|late)|"
@@ -70,16 +98,18 @@ _QUALIFIED = (
     # A second request.
     rf"[.;?!] |{_ABOUT_RULES}"
 )
+_A_PART = rf"^(?:the )?(?:time|days?|schedule) (?:of|for) |{_NOUN}(?:'s)? time$"
 _DANGLING = r"\b(?:for|of|to|about|the|a|my|and|or|on|at|in|with|not|no|half|quarter)$|^(?:and|or|[0-9]+$)\b"
 
 
 def read_english(sentence: str) -> Request | None:
     """None if the sentence is not about a rule."""
-    text = _without(_CLOSING, _without(_OPENING, sentence))
-    text = re.sub(r"(?i)^(?:don't|do not) let me forget\b|^(?:be|get) reminded\b", "remind me", text)
-    is_polite = _has(r"\b(?:please|you)\b", sentence)
+    text = _reworded(_without(_CLOSING, _without(_OPENING, sentence)))
+    is_polite = _has(r"\b(?:please|you|(?:can|could) we)\b", sentence)
     if sentence.endswith("?") and not is_polite and not _has(r"^remind", text):
         return None
+    if moved := _restated(text, sentence):
+        return moved
     addition = _addition(text)
     # With no article, "set stretch reminder to 4pm" may be about a rule that exists.
     if addition and _has(r"^(?:set|make) (?!(?:up|an?|another|new)\b)", text) and (change := _change(text)):
@@ -90,18 +120,50 @@ def read_english(sentence: str) -> Request | None:
         return None
     if _has(rf"(?:{_NEGATION}).*{_COMMANDING}|^(?:keep|leave) ", text):
         raise negated()
-    if is_polite or _has(rf"^{_COMMANDING}|\b(?:should|instead)\b|^I(?: want| need|'d like) ", text):
+    if is_polite or _has(
+        rf"(?:^(?:only )?|, ){_COMMANDING}|\b(?:should|instead|can go)\b|^I(?: want| need|'d like) ", text
+    ):
         raise UnclearError
     return None
 
 
+def _reworded(text: str) -> str:
+    for pattern, plain in _REWORDINGS:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    return text
+
+
+def _restated(text: str, sentence: str) -> Alteration | None:
+    """A rule said over again with another time: "remind me to stretch at 4pm instead"."""
+    plain = _without(r" instead$", text)
+    is_certain = plain != text
+    if not (is_certain or _has(r"\b(?:from now on|going forward)\b", sentence)) or not _has(_REMIND, plain):
+        return None
+    addition = _addition(plain)
+    if not addition or not (is_certain or addition.when.days is None):
+        return None
+    target = Target(addition.name, When(addition.name), says_rule=True)
+    return Alteration(Verb.CHANGE, target, addition.when, otherwise=None if is_certain else addition)
+
+
 def _addition(text: str) -> Addition | None:
     when = read_when(text)
-    lead = rf"(?:{GAP} (?:please |(?:can|could) you )?)?"
+    lead = rf"(?:{GAP} (?:[:–—-] )?(?:please |(?:can|could) you )?)?"
     if match := _match(rf"{lead}{_REMIND}\b(?P<rest>.*)", when.rest):
         verb = match["verb"].lower()
+        if (
+            verb == "tell"
+            and when.clocks
+            and when.days is not None
+            and _has(rf"^[ {GAP}]+(?:an?|the|my) ", match["rest"])
+        ):
+            return _delivery(when, verb, match["rest"])
         unnamed = "wake up" if verb == "wake" else "check in" if verb.startswith("check") else ""
         return _described(when, match["rest"], unnamed=unnamed) if _is_scheduling(verb, match["rest"], when) else None
+    # Once, "send me the weather" is a question. Every day, it is a rule.
+    match = _match(rf"{lead}(?P<verb>send|give|show|read) me (?P<rest>.+)", when.rest)
+    if match and when.clocks and when.days is not None and not _has(_NOUN, text):
+        return _delivery(when, match["verb"], match["rest"])
     if match := _match(rf"{lead}{_CREATE}(?P<rest>.*)", when.rest):
         name = match["name"].replace(GAP, "").strip()
         if _has(rf"{_NEGATION}|\b(?:to|the|my|of|all|it|you|sure)\b", name) or (
@@ -110,6 +172,11 @@ def _addition(text: str) -> Addition | None:
             return None
         return _described(when, match["rest"], name, "wake up" if _has(r"\balarm\b", text) else "")
     return None
+
+
+def _delivery(when: When, verb: str, rest: str) -> Addition:
+    thing = rest.strip(f" ,{GAP}")
+    return _described(when, f"about {thing}")._replace(action=f"{verb.capitalize()} the user {thing}")
 
 
 def _is_scheduling(verb: str, rest: str, when: When) -> bool:
@@ -151,11 +218,18 @@ def _refuse_qualified(subject: str, sentence: str) -> None:
 def _alteration(text: str) -> Alteration | None:
     for verb, is_everyday, pattern in _ALTERATIONS:
         if match := _match(pattern, text):
-            return Alteration(verb, _target(match[1]), is_everyday=is_everyday)
+            target = _target(match[1])
+            # "I don't want the stretch reminder at 3:30" objects to its time.
+            is_of_time = is_everyday and target.when.words and _has(rf"{_NOUN} (?:at|on) ", match[1])
+            if target.says_rule and (is_of_time or _has(_A_PART, match[1])):
+                raise UnclearError
+            return Alteration(verb, target, is_everyday=is_everyday)
     return None
 
 
 def _change(text: str) -> Alteration | None:
+    if match := _match(rf"(?:bring|pull) (.+?) forward(?: by)? ({DURATION})", text):
+        return Alteration(Verb.CHANGE, _target(match[1]), shift=-seconds_in(match[2]) // 60)
     if match := _match(rf"(?:{_CHANGE}) (.+?)(?: by)? ({DURATION}) (earlier|sooner|later)", text):
         sign = 1 if match[3].lower() == "later" else -1
         return Alteration(Verb.CHANGE, _target(match[1]), shift=sign * seconds_in(match[2]) // 60)
@@ -188,7 +262,8 @@ def _target(phrase: str) -> Target:
         r"^(?:the )?(?:time|days?|schedule) (?:of|for) |^reminding me \w+ | (?:any ?more|again|now|time)$", phrase
     )
     phrase = _without(rf"^(?:the|my|that) |(?:{_NOUN}(?:'s)?)(?: (?:time|for|to|about|called|named)\b)?", phrase)
-    return Target(phrase, read_when(re.sub(r"(?i)\bfrom (?=[0-9])", "at ", phrase)), says_rule)
+    timing = re.sub(r"(?i)^(?=(?:morning|afternoon|evening|night)$)", "in the ", phrase)
+    return Target(phrase, read_when(re.sub(r"(?i)\bfrom (?=[0-9])", "at ", timing)), says_rule)
 
 
 def _match(pattern: str, text: str) -> re.Match[str] | None:

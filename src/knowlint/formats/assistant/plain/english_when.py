@@ -34,7 +34,7 @@ _DAYS = rf"{_ITEM}(?:(?:,? (?:and|&) |, ?| ?/ ?| )(?:on )?{_ITEM})*(?!')"
 # A day can also be what a reminder is about ("plan the weekend"), so it needs a preposition or a place that shows it.
 _BEFORE_DAYS = (
     rf"(?:(?:on|every|each|during|from|at) (?:the )?|^(?:the )?|(?<={GAP} )|(?<=\bme )|(?<=\ba )|(?<=reminder for )|"
-    rf"(?<!the )(?<!my )(?<!for )(?=\w+(?:days|ends)\b|{_DAY}{_THROUGH}{_DAY}|\w+day(?: (?:{_PART}))? {GAP}))"
+    rf"(?<!the )(?<!my )(?<!for )(?=\w+(?:days|ends)\b|{_DAY}{_THROUGH}{_DAY}|\w+day(?: (?:{_PART})s?)? {GAP}))"
 )
 
 DURATION = (

@@ -13,11 +13,12 @@ from knowlint.formats.assistant.plain.request import (
     negated,
     not_weekly,
 )
-from knowlint.formats.assistant.plain.when import GAP
+from knowlint.formats.assistant.plain.when import GAP, When
 
 _FILLER = (
     r"(?<!\S)(?:좀|제발|혹시|그냥|이제|이제는|이젠|이제부터|앞으로는?|더 ?이상|더는|꼭|하나만?|새로|다시|항상|"
-    r"그리고|아|음|저기|야|나한테|저한테|나에게|저에게|내게|제게|잊지 말고|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
+    r"그리고|아|음|저기|야|나한테|저한테|나에게|저에게|내게|제게|잊지 (?:말고|않게|않도록)|"
+    r"(?:미안|죄송)(?:한데|하지만)|너무 (?:이르|이른|일러|빠르|빠른|빨라|늦[으은어])(?:니까|데|서)),?(?!\S)"
 )
 _CLOSING = r"(?:[.!,]? (?:고마워요?|감사합니다|땡큐)|[.!,] ?부탁해요?)?[\s.!~^ㅎㅋㅠㅜ]*$"
 _NOUN = r"(?:알림|알람|규칙|리마인더|리마인드)"
@@ -44,6 +45,7 @@ def _verb(stems: str, nouns: str = "", others: str = "") -> str:
 
 _UNWANTED = (
     r"필요 ?[가는]? ?없(?:어요?|어졌어요?|다|습니다|음|네요?|을 것 같아요?)|안 (?:써요?|쓸래요?)|"
+    r"필요(?:하지|치) ?않(?:아요?|습니다|다)|"
     rf"그만(?: ?(?:보내|알려|울려|해){_ENDING})?"
 )
 _ALTERATIONS = (
@@ -60,7 +62,7 @@ _SET = _verb("맞춰|잡아|해", "설정|세팅")
 _CREATE = _verb(
     "넣어|만들어|걸어|맞춰|잡아|보내|울려|띄워|해",
     "추가|등록|설정|생성|예약|세팅",
-    rf"{_ASKING}\??|{_PLEASE}|받고 싶어요?",
+    rf"{_ASKING}\??|{_PLEASE}|받고 싶어요?|받을래요?|필요(?:해요?|합니다)",
 )
 _TELL = _verb("알려|말해|깨워|물어|챙겨|얘기해|(?<=라고 )해", "상기|리마인드")
 _SHIFTS = (
@@ -69,14 +71,15 @@ _SHIFTS = (
 )
 
 _NEGATION = (
-    r"지[는도]? ?(?:마|말|않)|(?<!\S)(?:안|못)(?: |$|돼|된|해|지워|바꿔)|[할울꿀을길앨] 필요|그대로|말아|아니|금지"
+    r"지[는도]? ?(?:마|말|않)|(?<!\S)(?:안|못)(?: |$|돼|된|해|지워|바꿔)|[할울꿀을길앨] 필요|그대로|말아|아니|금지|"
+    r"(?i:n't\b|\b(?:not|never)\b)"
 )
 _NOT_WEEKLY = (
     # A particular day.
     r"(?<![가-힣])(?:오늘(?!의| 할| 일정| 날씨)|내일|낼 |모레|글피|금일|이번|다음|담주|이따|크리스마스)|"
     rf"[0-9] ?(?:월|일|주|개월)|[0-9]/[0-9]|{DURATION} ?(?:뒤|후|있다)|"
     # Another rhythm.
-    r"(?<![가-힣])(?:격주|격일|매달|매월|매년|매시|매 ?주|월말|[첫둘셋넷]째|마지막|공?휴일)|마다|간격|"
+    r"(?<![가-힣])(?:격주|격일|매달|매월|매년|매시|매 ?주|월말|[첫둘셋넷]째|마지막|공?휴일)|마다|간격|에 (?:한|두) ?번|"
     r"[0-9] ?[회번](?!\S)|"
     # Only for a while, or in another zone.
     r"당분간|잠깐만|한 ?번만|하루만|(?:일주일|한 ?달|며칠) ?(?:동안|간|만)|시간으로|기준"
@@ -84,6 +87,8 @@ _NOT_WEEKLY = (
 _QUALIFIED = (
     # A condition, an alternative or a span.
     r"(?<!라)면(?!\S)|때만|경우|말고|대신|빼고|제외|부터|까지|동안만|사이|또는|혹은|"
+    rf"(?:날|에) {GAP}|(?:에는|엔|에만|때[는에]?|[는은인운] 날[은에만]?)(?!\S)|"
+    r"(?:여름|겨울|봄|가을|방학|휴가|기간)철? ?(?:에|동안|중|때)|"
     # What is left of a time or a day that was not read.
     rf"(?:{GAP}|{DURATION}) ?(?:전|후|이후|이전|넘어)|[0-9] ?시(?!간)|[0-9]:|요일|평일|주말|"
     rf"{GAP} (?:반\S?|[0-9]+(?:분?에)?)(?!\S)|(?<!\S)[월화수목금토일] {GAP}|"
@@ -97,21 +102,46 @@ _SOUNDING = r"(?:오|울리|뜨)(?:게|도록)"
 
 def read_korean(sentence: str) -> Request | None:
     """None if the sentence is not about a rule."""
-    text = " ".join(re.sub(_FILLER, " ", re.sub(_CLOSING, "", sentence)).split())
-    if request := _alteration(text) or _shift(text) or _change(text) or _addition(text):
+    text = re.sub(rf"(?<![는은])({_NOUN}) 좀$", r"\1 줘", re.sub(_CLOSING, "", sentence))
+    text = _verb_last(" ".join(re.sub(_FILLER, " ", text).split()))
+    if request := _alteration(text) or _shift(text) or _change(text):
         return request
+    if addition := _addition(text):
+        return _restated(addition, sentence) or addition
     if re.search(f"{_NOUN}|알려|깨우", text) and re.search(rf"(?:{_NEGATION})\S*(?: \S+)?$", text):
         raise negated()
-    is_asking = re.search(rf"(?:{_ASKING}\??|{_PLEASE})$", text) or read_when(text).clocks
+    is_asking = re.search(rf"(?:{_ASKING}\??|{_PLEASE}|좋겠\S+)$", text) or read_when(text).clocks
     is_past = re.search(r"[었았했렸왔웠꿨됐]\S*$", text)
     if re.search(_NOUN, text) and is_asking and not is_past:
         raise UnclearError
     return None
 
 
+def _verb_last(text: str) -> str:
+    """In speech a time may follow the verb: 복습 알림 넣어줘, 저녁 8시에."""
+    if match := re.fullmatch(r"(.+(?:줘요?|주세요|줄래요?))[,.?]? (.+)", text):
+        when = read_when(re.sub("으?로$", "", match[2]))
+        if not when.is_empty and not when.words:
+            return f"{match[2]} {match[1]}"
+    return text
+
+
+def _restated(addition: Addition, sentence: str) -> Alteration | None:
+    """A rule said over again with another time: 스트레칭은 이제 5시에 알려줘."""
+    is_anew = re.search(rf"이제|이젠|앞으로|{_NOUN}[은는]", sentence)
+    if not is_anew or addition.when.days is not None or re.search("넣어|만들어|추가|등록|생성|새로|하나", sentence):
+        return None
+    name = re.sub(r"(?<=\S\S)[은는]$", "", addition.name)
+    return Alteration(Verb.CHANGE, Target(name, When(name), says_rule=True), addition.when, otherwise=addition)
+
+
 def _alteration(text: str) -> Alteration | None:
     for verb, is_everyday, pattern in _ALTERATIONS:
         if match := re.fullmatch(pattern, text):
+            # What follows the noun is a part of the rule, not the rule: 알림 시간 삭제해줘, 알림 평일은 빼줘.
+            part = re.fullmatch(rf".+{_NOUN}\S* (.+)", match[1])
+            if part and (re.search("시간|시각|요일", part[1]) or not read_when(part[1]).is_empty):
+                raise UnclearError
             return Alteration(verb, _target(match[1]), is_everyday=is_everyday)
     return None
 
@@ -178,8 +208,10 @@ def _described(text: str, unnamed: str = "") -> Addition:
     if re.search(_QUALIFIED, rest):
         raise UnclearError
     subject = " ".join(rest.replace(GAP, " ").split()).strip(" ,\"'")
-    subject = re.sub(r"^(?:나|저|날|나를|저를)(?: |$)|(?<=[가-힣]{2})[을를]$", "", subject)
-    name = re.sub(r"(?<!말)(?:으?라고|으?라는|도록)$", "기", subject) or unnamed
+    subject = re.sub(r"^(?:[나저][는를]?|날|난)(?: |$)|(?<=[가-힣]{2})[을를]$", "", subject)
+    if re.search("(?:한테|에게|께)$", subject):
+        raise UnclearError
+    name = re.sub(r"(?:으?라고|으?라는|도록|는 (?:거|것))$", "기", subject) or unnamed
     return Addition(name, f"{subject or name} 알림 보내기", when)
 
 
@@ -194,4 +226,4 @@ def _target(phrase: str) -> Target:
     )
     phrase = re.sub(r" (?:시간|시각|요일)[을를은]?\s*$", "", phrase)
     phrase = " ".join(re.sub(r"(?<=[시반분일말0-9])(?:에서| ?말고| ?대신에?)$", "", phrase.strip()).split())
-    return Target(phrase, read_when(phrase), says_rule)
+    return Target(phrase, read_when(re.sub(r"^(오전|오후|새벽|아침|낮|저녁|밤)$", r"\1에", phrase)), says_rule)

@@ -23,12 +23,15 @@ def matching(rules: list[Rule], target: Target) -> list[Rule]:
     if any(_is_whole(target.phrase, get_text(rule, "name")) for rule in rules):
         return [rule for rule in rules if is_named(rule, target)]
     timed = [rule for rule in rules if _keeps(rule, target.when)]
+    if not _words(target.when.words) and not target.when.is_empty:
+        # "The evening reminder" may be any that fires then, not only the one that has the word in its name.
+        return [rule for rule in rules if rule in timed or _holds(get_text(rule, "name"), target.phrase)]
     for keys in (("id", "name"), ("id", "name", "action_description")):
         for pool, phrase in ((rules, target.phrase), (timed, target.when.words)):
             found = [rule for rule in pool if _holds(" ".join(get_text(rule, key) for key in keys), phrase)]
             if found and _words(phrase):
                 return found
-    return timed if not _words(target.when.words) and not target.when.is_empty else []
+    return []
 
 
 def _keeps(rule: Rule, when: When) -> bool:
