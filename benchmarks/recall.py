@@ -7,10 +7,12 @@ import argparse
 import json
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.harness import BIN, ENVIRONMENT, Report, run
 
+MODES = ("keyword", "hybrid")
 BARS = {"locomo": {"keyword": 0.78, "hybrid": 0.84}, "klue": {"keyword": 0.98, "hybrid": 0.98}}
 
 
@@ -19,7 +21,7 @@ def knowlint(root: Path, *arguments: object) -> str:
     return subprocess.run(command, cwd=root, env=ENVIRONMENT, stdout=subprocess.PIPE, check=True).stdout.decode()
 
 
-def evaluate(data: Path, modes: list[str], options: list[str]) -> dict[str, dict]:
+def evaluate(data: Path, modes: Sequence[str], options: Sequence[str]) -> dict[str, dict]:
     """The scores of one set in each mode, in a repository of its own."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
@@ -33,7 +35,7 @@ def mean(scores: list[dict], name: str) -> float:
     return sum(each[name] * each["queries"] for each in scores) / sum(each["queries"] for each in scores)
 
 
-def measure(report: Report, data: Path, modes: list[str], options: list[str]) -> None:
+def measure(report: Report, data: Path, modes: Sequence[str] = MODES, options: Sequence[str] = ()) -> None:
     for name, bars in BARS.items():
         sets = [evaluate(folder, modes, options) for folder in sorted(data.resolve().glob(f"{name}-*"))]
         if not sets:
@@ -47,7 +49,7 @@ def measure(report: Report, data: Path, modes: list[str], options: list[str]) ->
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `knowlint memory eval`.")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--mode", choices=["keyword", "hybrid"])
+    parser.add_argument("--mode", choices=MODES)
     known, others = parser.parse_known_args()
-    measure(report := Report(), known.data, [known.mode] if known.mode else ["keyword", "hybrid"], others)
+    measure(report := Report(), known.data, [known.mode] if known.mode else MODES, others)
     raise SystemExit(report.missed)

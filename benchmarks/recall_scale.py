@@ -8,6 +8,7 @@ committed, and each result has an anchor into the repository to be checked.
 import json
 import random
 import re
+import resource
 import statistics
 import sys
 import tempfile
@@ -41,14 +42,21 @@ def write_turns(folder: Path, turns: list[dict]) -> None:
             file.write(json.dumps(turn) + "\n")
 
 
+def cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def timed(ask: Callable[[str], object], queries: list[str]) -> tuple[float, str]:
-    """The median in milliseconds, and the 95th percentile in words."""
-    times = []
+    """The median CPU time in milliseconds, which a busy machine changes little, and more figures in words."""
+    cpu, clock = [], []
     for query in queries:
-        start = time.perf_counter()
+        used, start = cpu_seconds(), time.perf_counter()
         ask(query)
-        times.append((time.perf_counter() - start) * 1000)
-    return statistics.median(times), f"95th percentile {statistics.quantiles(times, n=20)[-1]:.0f} ms"
+        cpu.append((cpu_seconds() - used) * 1000)
+        clock.append((time.perf_counter() - start) * 1000)
+    tail = statistics.quantiles(cpu, n=20)[-1]
+    return statistics.median(cpu), f"95th percentile {tail:.0f} ms; {statistics.median(clock):.0f} ms by the clock"
 
 
 def measure(report: Report, data: Path) -> None:
@@ -65,9 +73,11 @@ def measure(report: Report, data: Path) -> None:
 
         with recalling(root, mode="keyword") as session:
             median, tail = timed(session.ask, queries)
-        report.at_most("a query of a batch, ms", median, 20, tail)
+        report.at_most("a query of a batch, CPU ms", median, 20, tail)
         median, tail = timed(lambda query: recall(query, root=root, mode="keyword"), queries)
-        report.at_most("a call of recall(), ms", median, 20, tail)
+        report.at_most("a call of recall(), CPU ms", median, 20, tail)
+        median, tail = timed(lambda query: run(root, *command, query), queries[::16])
+        report.at_most("a query as a command, CPU ms", median, 400, tail)
 
         def after_adding():
             run(root, BIN / "knowlint", "memory", "add", "One more thing to remember")
@@ -75,7 +85,6 @@ def measure(report: Report, data: Path) -> None:
 
         remaining = iter(queries)
         costs = compare(7, added=after_adding, warm=lambda: run(root, *command, next(remaining)))
-    report.at_most("a query as a command, ms", costs["warm"].seconds * 1000, 400)
     report.at_most("a query as a command, MB", costs["warm"].megabytes, 500, f"the first: {first.megabytes:.0f} MB")
     report.ratio("the query after adding an item / the first", costs["added"], first, 0.05)
 

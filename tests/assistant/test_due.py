@@ -39,6 +39,14 @@ def test_a_rule_is_due_when_all_of_its_tags_hold(folder, tags, now, expected):
     assert due(folder, KNOWLINT_NOW=now) == expected
 
 
+def test_the_rule_that_fires_first_is_listed_first(folder):
+    times = {"Never": "25:00", "Late": "18:00", "Early": "13:00"}
+    rules = [{"id": name, "name": name, "condition_tags": [f"time=={time}"]} for name, time in times.items()]
+    folder.write("assistant_memory/explicit_rules.json", rules)
+    listed = folder.knowlint("assistant", "due", "--at", "2026-04-10T12:00").out
+    assert sorted(times, key=listed.index) == ["Early", "Late", "Never"]
+
+
 def test_a_rule_that_is_off_is_never_due(folder):
     write_rule(folder, "time==12:00", active=False)
     assert due(folder, "--at", "2026-04-10T12:00") == (False, None)

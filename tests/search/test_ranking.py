@@ -104,6 +104,12 @@ def test_a_later_restatement_goes_first_but_a_fact_about_something_else_does_not
     assert days(store, "search rate limit") == ["2026-02-01", "2026-01-01", "2026-03-01"]
 
 
+def test_a_restatement_may_have_another_particle(store):
+    store.add("결제 모듈은 버전 3이다", "--ts", "2026-01-01")
+    store.add("결제 모듈을 버전 4로 올렸다", "--ts", "2026-02-01")
+    assert days(store, "결제 모듈은 뭐야") == ["2026-02-01", "2026-01-01"]
+
+
 def test_each_refutation_halves_the_score(store):
     item = store.add("Tea is black")
     for expected in (0.5, 0.25):

@@ -122,7 +122,8 @@ def test_eval_gives_the_four_figures(store):
 def test_the_function_answers_as_the_command_does(store, example):
     answer = recall("free shipping", root=example.root, k=3, kind=["note"])
     assert answer.to_json() == store.json("recall", "free shipping", "-k", 3, "--kind", "note")
-    assert len(answer.results) == 3
+    assert (len(answer), list(answer), answer[0]) == (3, answer.results, answer.results[0])
+    assert not recall("volcano", root=example.root)
     with pytest.raises(KnowlintError, match="no folder"):
         recall("tea", root=example.root / "absent")
 

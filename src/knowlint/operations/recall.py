@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, partial
 from itertools import islice
@@ -51,12 +52,24 @@ class Result(NamedTuple):
     """Those of `anchors` whose file or lines are gone."""
 
 
-class Answer(NamedTuple):
+@dataclass(frozen=True)
+class Answer:
+    """Can be used as the list of its results."""
+
     results: list[Result]
     reason: str = ""
     """Why the gate gave nothing."""
     added_terms: tuple[str, ...] = ()
     """What refining added to the query."""
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, rank: int) -> Result:
+        return self.results[rank]
 
     def to_json(self) -> dict[str, Any]:
         notes = {"reason": self.reason, "added_terms": list(self.added_terms)}

@@ -36,10 +36,8 @@ def coverage(index: Index, query: Query, hits: list[Hit]) -> float:
     weights = [index.rarity(word[min(len(word) - 1, 1)]) for word in query.words]
     shares = [0.0]
     for hit in _best(hits):
-        present = _terms_around(index, hit)
-        # A first syllable alone is too common to show that a longer word is there.
-        found = (not present.isdisjoint(word[len(word[0]) == 1 :] or word) for word in query.words)
-        shares.append(sum(weight for weight, is_found in zip(weights, found, strict=True) if is_found))
+        found = query.words_in(_terms_around(index, hit))
+        shares.append(sum(weight for weight, word in zip(weights, query.words, strict=True) if word in found))
     return max(shares) / (sum(weights) or 1)
 
 

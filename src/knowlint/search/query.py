@@ -23,6 +23,10 @@ class Query(NamedTuple):
     period: Period | None
     asks_when: bool
 
+    def words_in(self, terms: set[str]) -> set[tuple[str, ...]]:
+        """Those of its words that a passage has. A first syllable alone is too common to stand for a longer word."""
+        return {word for word in self.words if not terms.isdisjoint(word[len(word[0]) == 1 :] or word)}
+
 
 def read_query(text: str, index: Index, now: datetime) -> Query:
     found = list(dict.fromkeys(words(text)))

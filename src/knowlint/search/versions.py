@@ -21,7 +21,7 @@ def current(index: Index, hits: list[Hit], scope: Scope) -> list[Hit]:
 
 
 def restatements_first(hits: list[Hit], query: Query) -> list[Hit]:
-    """Of two statements that are much alike, the later goes first if it has every query term that the other has."""
+    """Of two statements that are much alike, the later goes first if it has every query word that the other has."""
     hits = sorted(hits, key=lambda hit: (-hit.score, hit.entry.number))
     terms = {
         hit: set(hit.entry.terms.split())
@@ -36,8 +36,10 @@ def restatements_first(hits: list[Hit], query: Query) -> list[Hit]:
 
 
 def _restates(new: set[str], old: set[str], query: Query) -> bool:
-    matched = old.intersection(query.weights)
-    return bool(matched) and matched <= new and len(new & old) >= _SHARED_TERMS * min(len(new), len(old))
+    if len(new & old) < _SHARED_TERMS * min(len(new), len(old)):
+        return False
+    matched = query.words_in(old)
+    return bool(matched) and matched <= query.words_in(new)
 
 
 def _successors(index: Index, entries: list[Entry], before: float | None) -> dict[str, Entry]:

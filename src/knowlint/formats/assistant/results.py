@@ -55,7 +55,8 @@ class Status:
         )
         damaged = Words("the file cannot be read", "파일을 읽을 수 없음")
         lines = [joined([label, damaged if value is None else same(str(value))], ": ") for label, value in rows]
-        state = same(self.extraction_lacks) if self.extraction_lacks else Words("ready", "사용 가능")
+        lacks = self.extraction_lacks
+        state = Words(lacks, f"사용할 수 없음 ({lacks})") if lacks else Words("ready", "사용 가능")
         return joined([*lines, joined([Words("Extraction", "추출"), state], ": ")])
 
 
@@ -107,7 +108,7 @@ class Due:
             joined(
                 [same(_minute(each.next)) if each.next else Words("never", "예정 없음"), rule_in_words(each.rule)], "  "
             )
-            for each in self.rules
+            for each in sorted(self.rules, key=lambda each: (not each.next, each.next or ""))
         ]
         return joined(
             [_listed(Words(f"Due at {at}", f"{at}에 울릴 규칙"), due), _listed(Words("Next", "다음"), coming)], "\n\n"
