@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -46,6 +46,8 @@ def pair_marks(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, int]:
     words around them, and by numbers alone only where nothing looks renumbered. In doubt a mark counts as new, which at
     worst leaves it where it is.
     """
+    if _is_only_rewritten(old, new):
+        return {at: at for at, mark in enumerate(new) if old[at].name == mark.name and _is_same_path(old[at], mark)}
     pairs: dict[int, int] = {}
     left_old, left_new = list(range(len(old))), list(range(len(new)))
     keys: tuple[Callable[[Mark], Hashable], ...] = (
@@ -66,6 +68,12 @@ def pair_marks(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, int]:
         left_old.sort()
         left_new.sort()
     return pairs
+
+
+def _is_only_rewritten(old: Sequence[Mark], new: Sequence[Mark]) -> bool:
+    """Whether the same words surround other anchors. One may then have taken the very path and numbers of another."""
+    is_same_text = [mark.context for mark in old] == [mark.context for mark in new]
+    return is_same_text and Counter(mark.name for mark in old) != Counter(mark.name for mark in new)
 
 
 def _pair_group(

@@ -1,7 +1,7 @@
 """From a reference to the file that it names."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from knowlint.text.source import nfc
 from knowlint.tree.links import follow_links
 from knowlint.tree.paths import ancestors, folder_of, is_within, join, leaves_root, name_of, relative
 from knowlint.tree.view import Tree
+
+_LEADING_DOTS = re.compile(r"^(?:\.{0,2}/)+")
 
 
 class Match(Enum):
@@ -59,17 +61,28 @@ class Resolver:
     def __init__(self, tree: Tree, aliases: Mapping[str, str]) -> None:
         self._tree, self._paths = tree, tree.paths
         self._aliases = [(nfc(old).strip("/") + "/", new) for old, new in aliases.items()]
+        self._known: dict[tuple[object, ...], Target] = {}
 
     def resolve(self, note: str, reference: Reference) -> Target:
         if not reference.path:
             return Target(Match.EXACT, note)
-        folder = folder_of(note)
-        spellings = [*self._with_lead(reference), *((path, 0) for path in _spellings(reference))]
+        key = (
+            folder_of(note),
+            reference.path,
+            reference.form,
+            tuple(self._with_lead(reference) if reference.lead else ()),
+        )
+        if key not in self._known:
+            self._known[key] = self._resolve(*key)
+        return self._known[key]
+
+    def _resolve(self, folder: str, written: str, form: Form, longer: Iterable[tuple[str, int]]) -> Target:
+        spellings = [*longer, *((path, 0) for path in _spellings(written, form))]
         for attempt in (self._exact, self._by_suffix, self._by_case):
             for path, extra in spellings:
-                if target := attempt(folder, path, reference.form):
-                    return target._replace(extra=extra)
-        return self._absent(folder, reference.path)
+                if target := attempt(folder, path, form):
+                    return target._replace(extra=extra) if extra else target
+        return self._absent(folder, written)
 
     def candidates(self, folder: str, path: str) -> list[str]:
         """Where `path` may be, in order: from `folder`, from the root, through each alias."""
@@ -108,7 +121,7 @@ class Resolver:
     def _with_lead(self, reference: Reference) -> Iterator[tuple[str, int]]:
         """Longer paths that start in the text before, longest first, each with how much of that text it takes."""
         lead = reference.lead
-        if lead and self._paths.has_unusual(lead[-2:] + reference.path):
+        if self._paths.has_unusual(lead[-2:] + reference.path):
             for word in list(re.finditer(r"(?<![^\s(\[`\"':|])\S", lead))[-12:]:
                 yield lead[word.start() :].replace("\\", "/") + reference.path, len(lead) - word.start()
 
@@ -125,7 +138,9 @@ class Resolver:
         return None
 
     def _by_suffix(self, folder: str, path: str, form: Form) -> Target | None:
-        suffix = "/" + nfc(re.sub(r"^(?:\.{0,2}/)+", "", join("", path)))
+        suffix = "/" + nfc(_LEADING_DOTS.sub("", join("", path)))
+        if not self._paths.alike(name_of(suffix)):
+            return None
         matches = [file for file in self._paths.alike(name_of(suffix)) if ("/" + nfc(file)).endswith(suffix)]
         if form is Form.WIKILINK and not matches:  # Wikilinks ignore case in every app that has them.
             matches = self._ending_in_any_case(suffix)
@@ -162,11 +177,10 @@ class Resolver:
         return Target(Match.HIDDEN if hidden else Match.MISSING)
 
 
-def _spellings(reference: Reference) -> list[str]:
-    path = reference.path
-    if reference.form is Form.WIKILINK and not path.endswith(".md"):
+def _spellings(path: str, form: Form) -> list[str]:
+    if form is Form.WIKILINK and not path.endswith(".md"):
         return [path + ".md", path]
-    if reference.form is Form.LINK and not extension(path) and not path.endswith("/"):
+    if form is Form.LINK and not extension(path) and not path.endswith("/"):
         return [path, path + ".md"]
     return [path]
 

@@ -2,8 +2,11 @@
 
 import gc
 import os
+import sys
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, redirect_stdout
+from functools import partial
+from io import StringIO
 
 import click
 
@@ -15,9 +18,10 @@ from knowlint.engine.problem import Finding, Severity
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError
 from knowlint.output import machine
-from knowlint.output.console import plural, printable, progress
+from knowlint.output.console import Console, plural, printable, progress
 from knowlint.output.text import print_findings, summary
 from knowlint.repo.disk import from_os
+from knowlint.repo.replay import Answer, replayed
 from knowlint.repo.repository import Repository
 from knowlint.repo.staging import carry_to_work_tree
 from knowlint.tree.paths import is_within
@@ -53,16 +57,24 @@ def command(
     gc.disable()  # The process is short, and collecting would walk the facts again and again for nothing.
     with Repository(_start(paths), use_cache=not no_cache) as repository:
         scope = [_from_root(repository.root, path) for path in paths]
+        find = _finder(scope, only_new=staged or since is not None)
         with repository.writer.locked() if apply_fixes and not dry_run else nullcontext():
             workspace = repository.staged(scope) if staged else repository.on_disk(scope, since)
-            workspace.setup = workspace.setup._replace(is_thorough=apply_fixes, progress=progress)
-            find = _finder(scope, only_new=staged or since is not None)
+            workspace.setup = workspace.setup._replace(is_thorough=apply_fixes, work_ahead=partial(_ahead, repository))
             if apply_fixes:
-                workspace, findings = _fix(repository, workspace, find, staged=staged, dry_run=dry_run)
+                fixed = _fix(repository, workspace, find, staged=staged, dry_run=dry_run)
+                answer = _answer(*fixed, scope, output, strict)
             else:
-                findings = find(workspace)
-        _report(workspace, findings, scope, output)
-    return int(any(strict or finding.severity is Severity.ERROR for finding in findings))
+                question = repr((scope, since, strict, output, stdout().has_colour))
+                answer = replayed(
+                    repository, workspace, question, lambda: _answer(workspace, find(workspace), scope, output, strict)
+                )
+    sys.stdout.write(answer.text)
+    return answer.exit_code
+
+
+def _ahead(repository: Repository, items: Sequence[str], work: Callable[[str], object], label: str) -> None:
+    repository.spread(items, work, partial(progress, label=label))
 
 
 def _start(paths: Sequence[str]) -> str:
@@ -97,8 +109,7 @@ def _in_scope(workspace: Workspace, scope: Sequence[str]) -> list[str]:
 def _finder(scope: Sequence[str], *, only_new: bool) -> Callable[[Workspace], list[Finding]]:
     def find(workspace: Workspace) -> list[Finding]:
         paths = _in_scope(workspace, scope)
-        for path in progress(paths, "Reading file"):
-            workspace.facts(path)
+        workspace.setup.work_ahead(paths, workspace.facts, "Reading file")
         findings = brought_in(workspace) if only_new else check(workspace, paths if scope else None)
         return [each for each in findings if _covers(scope, each.path) or each.rule == "invalid-config"]
 
@@ -127,8 +138,15 @@ def _fix(
     return (workspace, find(workspace)) if dry_run or left else (fixed.workspace, fixed.remaining)
 
 
-def _report(workspace: Workspace, findings: list[Finding], scope: Sequence[str], output: str) -> None:
-    console = stdout()
+def _answer(workspace: Workspace, findings: list[Finding], scope: Sequence[str], output: str, strict: bool) -> Answer:
+    has_colour, text = stdout().has_colour, StringIO()
+    with redirect_stdout(text):
+        _report(Console(text, has_colour=has_colour), workspace, findings, scope, output)
+    exit_code = int(any(strict or finding.severity is Severity.ERROR for finding in findings))
+    return Answer(text.getvalue(), exit_code, all(finding.rule != "unknown-history" for finding in findings))
+
+
+def _report(console: Console, workspace: Workspace, findings: list[Finding], scope: Sequence[str], output: str) -> None:
     if output == "json":
         print_json(machine.as_json(findings))
     elif output == "sarif":

@@ -44,7 +44,7 @@ def landing(workspace: Workspace, note: str, reference: Reference) -> Landing:
     if not written or not workspace.sources or not (history := workspace.setup.history):
         return as_written
     follower = workspace.derive(_Follower, history)
-    results = [follower.follow(note, lines) for lines in reference.ranges]
+    results = [follower.follow(note, reference, lines) for lines in reference.ranges]
     known = [result for result in results if result]
     doubt = next((result.doubt for result in known if result.doubt), "")
     paths = {result.now.path for result in known if result.now}
@@ -122,7 +122,7 @@ class _Follower:
         for source in self._sources:
             source.origins.load({source.old_paths.get(note, note): self._workspace.kind(note) for note in notes})
 
-    def follow(self, note: str, lines: Lines) -> _Result | None:
+    def follow(self, note: str, reference: Reference, lines: Lines) -> _Result | None:
         """None for a range that means just what it says: it is new, or it never named any lines."""
         if note not in self._origins:
             self._origins[note] = dict(self._find_origins(note))
@@ -131,12 +131,21 @@ class _Follower:
         source, origin = self._origins[note][lines.start]
         if not (meaning := source.meanings.of(source.old_paths.get(note, note), origin)):
             return None
+        if reference.path != origin.mark.reference.path:
+            meaning = meaning._replace(style=self._style(source.old_paths.get(note, note), reference, meaning))
         try:
             now, obstacle = source.in_tree(meaning), "" if meaning.now else meaning.obstacle
         except UnfollowableError as error:
             now, obstacle = None, str(error)
         doubt = obstacle or ("" if origin.is_certain else "this clone is shallow or partial")
         return _Result(meaning, now, doubt, bool(obstacle))
+
+    def _style(self, note: str, reference: Reference, meaning: Meaning) -> Style:
+        """For a path that has been spelled differently since the anchor was written."""
+        style_of = self._workspace.derive(resolver).style_of
+        places = (meaning.now or meaning.lines, meaning.lines)
+        styles = (style_of(note, reference.path, reference.form, place.path) for place in places)
+        return min(styles, key=lambda style: style.components)
 
     def _find_origins(self, note: str) -> Iterator[tuple[int, tuple[_Source, Origin]]]:
         """By the offset of each range. The first source that has a mark decides, so it is listed last."""

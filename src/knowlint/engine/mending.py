@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 def followed_anchors(workspace: Workspace) -> dict[tuple[str, int], tuple[Reference, Target, "Landing"]]:
     """Each anchor in focus that history has something to say about, by its note and offset."""
+    if not any(map(workspace.is_on, ("drifted-anchor", "lost-anchor"))):
+        return {}
     wanted = {
         note: found for claim in workspace.focused() if (found := _worth_following(workspace, note := claim.path))
     }
@@ -26,13 +28,17 @@ def followed_anchors(workspace: Workspace) -> dict[tuple[str, int], tuple[Refere
         return {}
     from knowlint.engine import drift
 
+    def follow(note: str) -> "list[tuple[Reference, Landing]]":
+        return [(reference, drift.landing(workspace, note, reference)) for reference in wanted[note]]
+
     drift.prepare(workspace, wanted)
+    workspace.setup.work_ahead(list(wanted), follow, "Following the anchors of note")
     resolve = workspace.derive(resolver).resolve
     return {
         (note, reference.start): (reference, resolve(note, reference), landing)
-        for note in workspace.setup.progress(list(wanted), "Following the anchors of note")
-        for reference in wanted[note]
-        if (landing := drift.landing(workspace, note, reference)).style
+        for note in wanted
+        for reference, landing in follow(note)
+        if landing.style
     }
 
 

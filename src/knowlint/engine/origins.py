@@ -1,8 +1,10 @@
 """In which commit each anchor was written. That commit is what gives it its meaning."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
+from functools import lru_cache
 from typing import NamedTuple
 
 from knowlint.anchors.marks import Mark, marks_of, pair_marks
@@ -11,6 +13,8 @@ from knowlint.engine.facts import references_in
 from knowlint.engine.history import Commit, History
 from knowlint.engine.kind import Kind
 from knowlint.engine.workspace import Workspace
+
+_MAYBE_ANCHORS = re.compile(rb"#L\d"), re.compile(rb":(?<=[A-Za-z1]:)\d")
 
 
 class Origin(NamedTuple):
@@ -48,6 +52,7 @@ class Origins:
         self._kinds: dict[str, Kind] = {}
         self._earlier: dict[str, _Known] = {}
         self._partial: dict[str, dict[int, Origin]] = {}
+        self._lines = lru_cache(256)(self._read_anchor_lines)
 
     def of(self, note: str, kind: Kind) -> list[Origin]:
         """One for each of the note's marks."""
@@ -124,13 +129,25 @@ class Origins:
             if not pending:
                 break
             path = self._name_in(parent, commit.id, trace.path)
-            marks = self.marks(parent, path, self._kinds[trace.note])
+            is_same = self._anchor_lines(parent, path) == self._anchor_lines(commit.id, trace.path) != ()
+            marks = trace.marks if is_same else self.marks(parent, path, self._kinds[trace.note])
             is_certain = is_certain and marks is not None
             pairs = pair_marks(marks or [], trace.marks)
             if inherited := {pairs[at]: pending.pop(at) for at in list(pending) if at in pairs}:
                 yield parent, _Trace(trace.note, path, marks or [], inherited)
         for at, own in pending.items():
             self._partial[trace.note][own] = Origin(commit.id, trace.path, trace.marks[at], is_certain)
+
+    def _read_anchor_lines(self, file_id: str) -> tuple[bytes, ...]:
+        """The lines that may hold an anchor. If a commit has left them all alone, the note need not be parsed."""
+        data = self._history.read(file_id) or b""
+        places = sorted(match.start() for pattern in _MAYBE_ANCHORS for match in pattern.finditer(data))
+        return tuple(
+            data[max(at - 600, 0) : at + 600].split(b"\n")[data.count(b"\n", max(at - 600, 0), at)] for at in places
+        )
+
+    def _anchor_lines(self, commit: str, path: str) -> tuple[bytes, ...]:
+        return self._lines(file_id) if (file_id := self._history.file_id(commit, path)) else ()
 
     def _name_in(self, parent: str, commit: str, path: str) -> str:
         if self._history.file_id(parent, path):

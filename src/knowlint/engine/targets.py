@@ -1,6 +1,5 @@
 """What a workspace's references lead to."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from knowlint.anchors.reference import Reference
@@ -23,11 +22,13 @@ def targets(workspace: Workspace, note: str) -> list[tuple[Reference, Target]]:
     return [(reference, resolve(note, reference)) for reference in workspace.facts(note).references]
 
 
-def focused_targets(workspace: Workspace) -> Iterator[tuple[str, Reference, Target]]:
-    for claim in workspace.focused():
-        if workspace.facts(claim.path).references:
-            for reference, target in workspace.derive(targets, claim.path):
-                yield claim.path, reference, target
+def focused_targets(workspace: Workspace) -> list[tuple[str, Reference, Target]]:
+    return workspace.in_focus(_all_targets)
+
+
+def _all_targets(workspace: Workspace) -> list[tuple[str, Reference, Target]]:
+    notes = (claim.path for claim in workspace.focused() if workspace.facts(claim.path).references)
+    return [(note, reference, target) for note in notes for reference, target in workspace.derive(targets, note)]
 
 
 def line_count(workspace: Workspace, path: str) -> int | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from knowlint.anchors.follow import Found, follow, follow_unchanged
+from knowlint.anchors.follow import Found, follow, follow_unchanged, follow_verbatim
 from knowlint.anchors.follow.diff import Diff
 from knowlint.anchors.follow.text import Text
 from knowlint.anchors.spelling import extension
@@ -30,16 +30,20 @@ class Step:
     """From one state of the files to the next."""
 
     def __init__(self, old: Read, new: Read, changes: Callable[[], Changes]) -> None:
-        self._old, self._new, self._changes = lru_cache(64)(old), lru_cache(_MAX_OTHER_FILES)(new), changes
-        self._diff = lru_cache(64)(self._compare)
+        self._old, self._new, self._changes = lru_cache(16)(old), lru_cache(_MAX_OTHER_FILES)(new), changes
+        self._diff = lru_cache(16)(self._compare)
 
     def unchanged(self, at: Found) -> Found | None:
         return follow_unchanged(self._diff(at.path, at.path), *at)
 
-    def follow(self, at: Found, *, in_other_files: bool = True) -> Found | None:
+    def restored(self, at: Found) -> Found | None:
+        """What one commit took out, a later one may have put back. Lines that are merely alike do not count."""
+        return follow_verbatim(self._diff(at.path, at.path), *at)
+
+    def follow(self, at: Found) -> Found | None:
         path = at.path if self._new(at.path) != b"" else self._changes().renames.get(at.path, at.path)
         diff = self._diff(at.path, path)
-        return follow(diff, path, at.first, at.last, lambda: self._others(diff.old, path, at) if in_other_files else ())
+        return follow(diff, path, at.first, at.last, lambda: self._others(diff.old, path, at))
 
     def _others(self, old: Text, path: str, at: Found) -> Iterator[tuple[str, Diff]]:
         changes, sort = self._changes(), extension(path)
@@ -61,7 +65,7 @@ class Step:
 class Trail:
     def __init__(self, history: History) -> None:
         self._history = history
-        self.step = lru_cache(32)(self._step)
+        self.step = lru_cache(16)(self._step)
 
     def follow(self, at: Found, old: str, new: str, visited: set[str]) -> Found | None:
         """Where lines of the commit `old` are in `new`. Adds the paths on which the answer depends to `visited`."""
@@ -73,8 +77,7 @@ class Trail:
         return (
             whole_way.unchanged(at)
             or self._commit_by_commit(at, old, new, visited)
-            # What one commit took out, a later one may have put back.
-            or (whole_way.follow(at, in_other_files=False) if history.file_id(new, at.path) else None)
+            or (whole_way.restored(at) if history.file_id(new, at.path) else None)
         )
 
     def reader(self, commit: str) -> Read:

@@ -46,7 +46,8 @@ class Setup(NamedTuple):
     history: History | None = None
     is_thorough: bool = False
     """Fixes are wanted, so it is worth searching all of history for them."""
-    progress: Callable[[Sequence[str], str], Iterable[str]] = lambda items, label: items
+    work_ahead: Callable[[Sequence[str], Callable[[str], object], str], None] = lambda items, work, label: None
+    """May do some work on each item ahead of need, showing progress under a label. Only its cache entries last."""
 
 
 class Workspace:

@@ -16,13 +16,13 @@ _STYLES = {"error": "1;31", "warning": "1;33", "bold": "1", "dim": "2", "good": 
 
 
 class Console:
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, stream: TextIO, *, has_colour: bool = False) -> None:
         self._stream = stream
-        wanted = stream.isatty() and os.environ.get("TERM") != "dumb"
-        self._has_colour = not os.environ.get("NO_COLOR") and (wanted or bool(os.environ.get("FORCE_COLOR")))
+        wanted = has_colour or (stream.isatty() and os.environ.get("TERM") != "dumb")
+        self.has_colour = not os.environ.get("NO_COLOR") and (wanted or bool(os.environ.get("FORCE_COLOR")))
 
     def style(self, text: str, style: str) -> str:
-        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._has_colour else text
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.has_colour else text
 
     def print(self, text: str = "") -> None:
         self._stream.write(text + "\n")

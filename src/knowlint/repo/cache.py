@@ -24,33 +24,35 @@ CREATE TABLE IF NOT EXISTS memo (slot BLOB, key BLOB, checksum INTEGER, value BL
 
 
 class DiskMemo(Memo):
+    is_lasting = True
+
     def __init__(self, folder: str) -> None:
         super().__init__()
         self._path = os.path.join(folder, "cache.sqlite")
         self._version = _code_version()
-        self._unsaved: dict[tuple[str, str], Any] = {}
         self._is_damaged = False
         self._database = self._connect()
 
     def get(self, slot: str, key: str) -> Any:
         value = super().get(slot, key)
         if value is None and (value := self._load(slot, key)) is not None:
-            super().put(slot, key, value)
+            self._keep(slot, key, value)
         return value
 
-    def put(self, slot: str, key: str, value: Any) -> None:
-        super().put(slot, key, value)
-        self._unsaved[slot, key] = value
+    def after_fork(self) -> None:
+        super().after_fork()
+        # A connection may be neither used nor closed across a fork.
+        self._inherited, self._database = self._database, self._connect()
 
     def save(self) -> None:
-        if self._database and self._unsaved:
+        if self._database and self.added:
             try:
                 with self._database as database:
-                    for (slot, key), value in self._unsaved.items():
+                    for (slot, key), value in self.added.items():
                         self._store(database, *self._names(slot, key), pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
             except sqlite3.Error as error:
                 self._note(error)
-        self._unsaved.clear()
+        self.added.clear()
 
     def close(self) -> None:
         self.save()

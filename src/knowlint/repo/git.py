@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
@@ -12,6 +12,7 @@ from knowlint.repo.disk import from_git, from_os, to_git
 from knowlint.tree.view import MAX_FILE_BYTES, OversizedError, UnreadableError
 
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
+_CHECK_IGNORE = "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching"
 
 
 class GitError(KnowlintError):
@@ -22,11 +23,20 @@ class Git:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
-        self._ignored: dict[str, bool] = {}
+        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self.asked_ignored: dict[str, bool] = {}
+
+    def begin(self, *arguments: str) -> None:
+        """Start a command that is about to be `run`, so that it works while something else does."""
+        self._started[arguments] = self._start(arguments, {}, subprocess.PIPE)
+
+    def after_fork(self) -> None:
+        """Leave the running commands to the parent."""
+        self._inherited, self._servers, self._started = (self._servers, self._started), {}, {}
 
     def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] = {}) -> bytes:
         """The output of a command. A failure raises, so that it can never read as an empty answer."""
-        process = self._start(arguments, environment, subprocess.PIPE)
+        process = self._started.pop(arguments, None) or self._start(arguments, environment, subprocess.PIPE)
         output, errors = process.communicate(stdin)
         if process.returncode:
             reason = from_git(errors).strip() or f"exit code {process.returncode}"
@@ -114,29 +124,37 @@ class Git:
         return data[:-1]
 
     def is_ignored(self, path: str) -> bool:
-        if path not in self._ignored:
-            self._ignored[path] = self._ask_ignored(path)
-        return self._ignored[path]
+        if path not in self.asked_ignored:
+            self.asked_ignored[path] = self._ask_ignored(path)
+        return self.asked_ignored[path]
+
+    def are_ignored(self, paths: Collection[str]) -> dict[str, bool]:
+        """For many paths, one question is much quicker than one for each."""
+        process = self._start(_CHECK_IGNORE, {"GIT_FLUSH": "0"}, subprocess.DEVNULL)
+        patterns = process.communicate(b"".join(map(_ignore_request, paths)))[0].split(b"\0")[2::4]
+        answered = dict(zip(paths, map(_does_ignore, patterns), strict=False))
+        return {path: answered[path] if path in answered else self.is_ignored(path) for path in paths}
 
     def close(self) -> None:
         for name in list(self._servers):
             self._stop(name)
-        self._ignored.clear()
+        while self._started:
+            with suppress(OSError), self._started.popitem()[1] as process:
+                process.kill()
+        self.asked_ignored.clear()
 
     def _ask_ignored(self, path: str) -> bool:
-        requests, answers = self._server("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
+        requests, answers = self._server(*_CHECK_IGNORE)
         answer = b""
         with suppress(OSError):
-            requests.write(b"./" + to_git(path).replace(b"\0", b"") + b"\0")
+            requests.write(_ignore_request(path))
             requests.flush()
             while answer.count(b"\0") < 4 and (more := os.read(answers.fileno(), 65536)):
                 answer += more
         if answer.count(b"\0") < 4:  # It gives up on a path beyond a symbolic link.
             self._stop("check-ignore")
             return False
-        pattern = answer.split(b"\0")[2]
-        # A blank line of a CRLF .gitignore matches every path that ends in a slash.
-        return bool(pattern.strip()) and not pattern.startswith(b"!")
+        return _does_ignore(answer.split(b"\0")[2])
 
     def _server(self, *arguments: str) -> tuple[IO[bytes], IO[bytes]]:
         if arguments[0] not in self._servers:
@@ -166,3 +184,12 @@ class Git:
             )
         except OSError as error:
             raise GitError(f"git cannot be run: {error.strerror}") from None
+
+
+def _ignore_request(path: str) -> bytes:
+    return b"./" + to_git(path).replace(b"\0", b"") + b"\0"
+
+
+def _does_ignore(pattern: bytes) -> bool:
+    # A blank line of a CRLF .gitignore matches every path that ends in a slash.
+    return bool(pattern.strip()) and not pattern.startswith(b"!")

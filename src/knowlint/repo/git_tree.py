@@ -13,6 +13,7 @@ from knowlint.tree.view import SNIFF_BYTES, Tree, blob_id
 
 LINK, SUBMODULE, FILE = "120000", "160000", "100644"
 _EMPTY_FILES = {f"{FILE} {hashlib.new(name, b'blob 0' + bytes(1)).hexdigest()}" for name in ("sha1", "sha256")}
+_DIFF = "diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--no-ext-diff", "--ignore-submodules=dirty"
 
 Entries = dict[str, str]
 """For each path, its mode, a space and its object id. One string each keeps 100,000 of them cheap."""
@@ -22,6 +23,8 @@ class Difference(NamedTuple):
     before: dict[str, str | None]
     """The entry that each changed path had, or None if it is new."""
     renames: dict[str, str]
+    file_ids: Mapping[str, str | None] = {}
+    """Of what each path is afterwards, if that is a regular file."""
 
 
 class GitTree(Tree):
@@ -98,19 +101,24 @@ def commit_entries(git: Git, commit: str) -> Entries:
     return {path: entry[:7] + entry.rpartition(" ")[2] for entry, _, path in rows}
 
 
+def begin_difference(git: Git, *what: str) -> None:
+    git.begin(*_DIFF, "--find-renames", *what, "--")
+
+
 def difference(git: Git, *what: str) -> Difference:
     """What `git diff` says of `what`, whatever the user has configured for it."""
-    options = "--raw", "-z", "--no-abbrev", "--no-relative", "--no-ext-diff", "--ignore-submodules=dirty"
     try:
-        fields = git.fields("diff", *options, "--find-renames", *what, "--")
+        fields = git.fields(*_DIFF, "--find-renames", *what, "--")
     except GitError:  # Finding renames needs content, which a partial clone may lack.
-        fields = git.fields("diff", *options, "--no-renames", *what, "--")
-    found, rest = Difference({}, {}), iter(fields)
+        fields = git.fields(*_DIFF, "--no-renames", *what, "--")
+    before: dict[str, str | None] = {}
+    renames, file_ids, rest = {}, dict[str, str | None](), iter(fields)
     for header in rest:
-        mode, _, object_id, _, status = header[1:].split()
+        mode, new_mode, object_id, new_id, status = header[1:].split()
         path = next(rest)
-        found.before[path] = None if mode == "000000" else f"{mode} {object_id}"
+        before[path] = None if mode == "000000" else f"{mode} {object_id}"
         if status.startswith("R"):
-            found.renames[path] = next(rest)
-            found.before.setdefault(found.renames[path], None)
-    return found
+            renames[path] = path = next(rest)
+            before.setdefault(path, None)
+        file_ids[path] = new_id if new_mode.startswith("100") else None
+    return Difference(before, renames, file_ids)

@@ -1,9 +1,11 @@
 """History, from git."""
 
 import os
-from collections.abc import Collection, Generator
-from contextlib import suppress
-from functools import cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Collection, Generator, Mapping
+from contextlib import closing, suppress
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 
 from knowlint.engine.history import Changes, Commit
 from knowlint.repo.disk import from_git, to_git
@@ -24,15 +26,18 @@ _LOG = (
     "--no-color",
 )
 _MAX_PATHSPECS = 200
+_QUESTIONS_WORTH_A_LOG, _MAX_TIMELINE = 8, 10_000
 
 
 class GitHistory:
     def __init__(self, git: Git, common_folder: str) -> None:
         self._git, self._common = git, common_folder
-        self._folder = lru_cache(maxsize=4096)(git.folder_entries)
-        self._changes = lru_cache(maxsize=64)(self._compare)
+        self._folder = lru_cache(maxsize=512)(git.folder_entries)
+        self._changes = lru_cache(maxsize=64)(partial(difference, git))
+        self._last_compared: tuple[str, Mapping[str, str | None]] = "", {}
         self._versions = lru_cache(maxsize=1024)(self._list_versions)
-        self._listing = lru_cache(maxsize=16)(self._list)
+        self._listing = lru_cache(maxsize=4)(self._list)
+        self._timeline = lru_cache(maxsize=2)(self._read_timeline)
         self._descendants = lru_cache(maxsize=64)(self._list_descendants)
 
     @cached_property
@@ -103,6 +108,8 @@ class GitHistory:
         return next((commit for commit in commits if self.file_id(commit, path) == file_id), None)
 
     def file_id(self, commit: str, path: str) -> str | None:
+        if path in self._last_compared[1] and commit == self._last_compared[0]:
+            return self._last_compared[1][path]
         # From the folder's listing, which even a clone that lacks the content has.
         return self._folder(commit, folder_of(path)).get(to_git(name_of(path)))
 
@@ -113,21 +120,34 @@ class GitHistory:
         return self._versions(old, new, path)
 
     def changes(self, old: str, new: str) -> Changes:
-        return self._changes(old, new)
+        found = self._changes(old, new)
+        self._last_compared = new, found.file_ids
+        return Changes(found.before.keys(), found.renames)
 
     def _list_versions(self, old: str, new: str, path: str) -> list[str]:
+        if self._versions.cache_info().misses > _QUESTIONS_WORTH_A_LOG:
+            ages, by_path = self._timeline(new)
+            if old in ages:
+                return [commit for commit in reversed(by_path.get(path, ())) if ages[commit] < ages[old]]
         commits = self._git.text(
             "--literal-pathspecs", "rev-list", "--first-parent", "--reverse", f"{old}..{new}", "--", path
         )
         # A commit on a branch is followed from the merge on: those before it never had its lines.
         return [commit for commit in commits.split() if commit in self._descendants(old, new)]
 
+    def _read_timeline(self, tip: str) -> tuple[dict[str, int], dict[str, list[str]]]:
+        """How far back each of the latest commits is, and which of them changed each file, newest first."""
+        ages: dict[str, int] = {}
+        by_path = defaultdict(list)
+        with closing(self.first_parents(tip, ())) as commits:
+            for commit in islice(commits, _MAX_TIMELINE):
+                ages[commit.id] = len(ages)
+                for path in commit.touched:
+                    by_path[path].append(commit.id)
+        return ages, by_path
+
     def _list_descendants(self, old: str, new: str) -> frozenset[str]:
         return frozenset(self._git.text("rev-list", "--ancestry-path", f"{old}..{new}").split())
-
-    def _compare(self, old: str, new: str) -> Changes:
-        found = difference(self._git, old, new)
-        return Changes(found.before.keys(), found.renames)
 
     def _list(self, commit: str) -> bytes:
         return self._git.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit)

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from knowlint.engine.config import load_config
 from knowlint.engine.memo import Memo
@@ -14,12 +14,23 @@ from knowlint.formats import CATALOG
 from knowlint.repo.cache import DiskMemo
 from knowlint.repo.disk import from_os
 from knowlint.repo.git import Git, GitError
-from knowlint.repo.git_tree import Difference, EarlierTree, GitTree, commit_entries, difference, staged_entries
+from knowlint.repo.git_tree import (
+    Difference,
+    EarlierTree,
+    GitTree,
+    begin_difference,
+    commit_entries,
+    difference,
+    staged_entries,
+)
 from knowlint.repo.history import GitHistory
 from knowlint.repo.location import locate
 from knowlint.repo.writer import Writer
 from knowlint.text.suggest import did_you_mean
 from knowlint.tree.view import EmptyTree, Tree
+
+if TYPE_CHECKING:
+    from knowlint.repo.spread import Counted, Work
 
 
 class Repository:
@@ -64,6 +75,8 @@ class Repository:
 
         self.writer.finish_interrupted()
         named, homes = tuple(named), [home for format_ in CATALOG.formats for home in format_.homes]
+        if history and self.has_git and self.head:
+            begin_difference(self.git, self.head)
         tree = WorkTree(self.root, self._git if self.has_git else None, homes, named)
         if since is None and not (history and self.has_git):
             return self.workspace(tree, named=named)
@@ -78,6 +91,8 @@ class Repository:
 
     def staged(self, named: Iterable[str] = ()) -> Workspace:
         """The index, with the parents of the coming commit as its bases."""
+        if self.head:
+            begin_difference(self.git, "--cached", self.head)
         tree = GitTree(self.git, staged_entries(self.git), self.memo)
         if not self.head:
             return self.workspace(tree, [Base(EmptyTree(), frozenset(tree.entries))], tuple(named))
@@ -94,6 +109,12 @@ class Repository:
         disowned = frozenset(rebased)
         others = [base] if disowned else [self._staged_base(tree, commit) for commit in self._incoming()]
         return self.workspace(tree, [base], (), [head._replace(disowned=disowned), *others])
+
+    def spread(self, items: Sequence[str], work: "Work", counted: "Counted" = iter) -> None:
+        """Do work whose result is cached, on as many cores as it deserves."""
+        from knowlint.repo.spread import spread
+
+        spread(self.memo, self._git, items, work, counted)
 
     def at(self, commit: str) -> GitTree:
         return GitTree(self.git, commit_entries(self.git, commit), self.memo)

@@ -9,10 +9,12 @@ from contextlib import suppress
 from knowlint.repo.disk import Disk, from_os, to_git
 from knowlint.repo.git import Git
 from knowlint.repo.git_tree import LINK, SUBMODULE, Entries
+from knowlint.repo.stamps import settled_stamp
 from knowlint.tree.paths import Paths, folder_of, name_of
 from knowlint.tree.view import MAX_FILE_BYTES, SNIFF_BYTES, OversizedError, Tree, UnreadableError
 
 _NEVER_WALKED = {".git", ".hg", ".tox", ".venv", "__pycache__", "node_modules", "venv"}
+_LIST_IGNORED = "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
 _OPEN = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -31,7 +33,10 @@ class WorkTree(Tree):
         self._files: dict[str, None] = {}
         self._links: set[str] = set()
         self._submodules: set[str] = set()
+        self.stamps: dict[str, str] = {}
+        """For each file that has been read, its stamp from before that. Empty where it proves nothing."""
         if git:
+            git.begin(*_LIST_IGNORED)
             self._list_with(git)
             self._list_ignored(git, frozenset(homes))
         else:
@@ -60,6 +65,8 @@ class WorkTree(Tree):
         return self._sniffed[key]
 
     def _read(self, path: str, limit: int | None) -> bytes:
+        if path not in self.stamps:
+            self.stamps[path] = settled_stamp(self._disk.path(path))
         if self._git and path in self._sparse and not os.path.lexists(self._disk.path(path)):
             return self._git.blob(self.tracked[path][7:])
         if not self._disk.is_plain_folder(folder_of(path)):
@@ -101,7 +108,7 @@ class WorkTree(Tree):
             self._links.discard(path)
 
     def _list_ignored(self, git: Git, homes: frozenset[str]) -> None:
-        for path in git.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"):
+        for path in git.fields(*_LIST_IGNORED):
             if not homes.isdisjoint(path.split("/")):
                 self._add_all(self._walk(path.rstrip("/")) if path.endswith("/") else [path])
 

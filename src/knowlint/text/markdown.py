@@ -67,17 +67,19 @@ class Markdown:
             self.links.append(Link((start, end), match.span(1 if match[1] is not None else 2)))
 
 
+_COMMON_TAGS = ("TableCell", "Item", "Paragraph", "TableRow")
 _SIMPLE_TAGS = {"BlockQuote": "quotes", "Heading": "headings"}
 
 
 def _marks(text: str) -> Iterator[tuple[str, int, int]]:
     """What kind of thing stands at which byte offsets."""
     event: Any
-    for event, at in pyromark.events_with_range(text, options=_OPTIONS):
+    # The cost is by event, and bold text makes many that nothing here needs.
+    for event, at in pyromark.events_with_range(text if "***" in text else text.replace("**", "++"), options=_OPTIONS):
         if "Text" in event or "End" in event or type(event) is str:
             continue
         if "Start" in event:
-            kind = _kind_of(event["Start"])
+            kind = None if event["Start"] in _COMMON_TAGS else _kind_of(event["Start"])
         else:
             kind = "code_spans" if "Code" in event else "html" if "InlineHtml" in event else None
         if kind:

@@ -1,14 +1,29 @@
 """Did-you-mean hints."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.75) -> str | None:
+    word = word.lower()[:200]
+    by_lower = {name.lower(): name for name in sorted(known) if _may_be_close(word, name.lower(), cutoff)}
+    if not by_lower:
+        return None
     from difflib import get_close_matches
 
-    by_lower = {name.lower(): name for name in sorted(known)}
-    matches = get_close_matches(word.lower()[:200], by_lower, n=1, cutoff=cutoff)
+    matches = get_close_matches(word, by_lower, n=1, cutoff=cutoff)
     return by_lower[matches[0]] if matches else None
+
+
+def _may_be_close(word: str, name: str, cutoff: float) -> bool:
+    """A quick bound: each letter that is not matched spoils two pairs of letters in its word, and one in the other."""
+    unmatched = (1 - cutoff) * (len(word) + len(name)) + 1e-9
+    return abs(len(word) - len(name)) <= unmatched and len(_pairs(word) ^ _pairs(name)) <= 3 * unmatched
+
+
+@lru_cache(4096)
+def _pairs(word: str) -> frozenset[str]:
+    return frozenset(word[at : at + 2] for at in range(len(word) - 1))
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:

@@ -9,7 +9,7 @@ _MAX_HOPS = 8
 def follow_links(tree: Tree, path: str) -> str | None:
     """Where `path` really is. None if that is out of sight: outside the repository, in a submodule or in a loop."""
     paths = tree.paths
-    if not paths.links and not paths.submodules:
+    if not path.startswith(paths.detours):
         return path
     for _ in range(_MAX_HOPS):
         link = next((part for part in (path, *ancestors(path)) if part in paths.links or part in paths.submodules), "")

@@ -18,6 +18,8 @@ class Paths:
         self._found: dict[object, list[str]] = {}
         self.links = frozenset(links)
         self.submodules = frozenset(submodules)
+        self.detours = tuple(sorted(self.links | self.submodules)) if len(self.links) < 100 else ("",)
+        """A path that starts with none of these leads through no link or submodule."""
 
     def __contains__(self, path: object) -> bool:
         return path in self._files
@@ -122,6 +124,8 @@ def is_within(path: str, folder: str) -> bool:
 
 def join(folder: str, path: str) -> str:
     """`path` as seen from `folder`, without `.` and `..`. One that leaves the root keeps its leading `..`."""
+    if "./" not in (whole := f"/{path}/") and "//" not in whole:
+        return f"{folder}/{path}" if folder else path
     parts = folder.split("/") if folder else []
     for part in path.split("/"):
         if part == ".." and parts and parts[-1] != "..":
@@ -132,7 +136,7 @@ def join(folder: str, path: str) -> str:
 
 
 def leaves_root(path: str) -> bool:
-    return is_within(path, "..")
+    return path == ".." or path.startswith("../")
 
 
 def relative(path: str, folder: str) -> str:

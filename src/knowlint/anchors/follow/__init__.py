@@ -10,7 +10,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from knowlint.anchors.follow.blocks import inside_its_block, same_block, with_its_growth
+from knowlint.anchors.follow.blocks import inside_its_block, is_usurped, same_block, with_its_growth
 from knowlint.anchors.follow.diff import Diff
 from knowlint.anchors.follow.ends import by_ends
 from knowlint.anchors.follow.layout import reformatted
@@ -37,6 +37,14 @@ def follow_unchanged(diff: Diff, path: str, first: int, last: int) -> Found | No
     return _padded(path, diff.new, with_its_growth(diff, core, found), core, first, last) if core and found else None
 
 
+def follow_verbatim(diff: Diff, path: str, first: int, last: int) -> Found | None:
+    """The same text, or the same block, anywhere in the same file."""
+    if not (core := diff.old.trimmed(Range(first - 1, last - 1))):
+        return None
+    places = moved(diff, core, {path: diff}) or same_block(diff, core, {path: diff})
+    return _padded(path, diff.new, places[0][1], core, first, last) if len(places) == 1 else None
+
+
 def follow(diff: Diff, path: str, first: int, last: int, others: Others) -> Found | None:
     """`diff` leads from the old file to the one at `path`, whose text is empty if it is gone. Lines count from 1."""
     core = diff.old.trimmed(Range(first - 1, last - 1))
@@ -47,7 +55,7 @@ def follow(diff: Diff, path: str, first: int, last: int, others: Others) -> Foun
     if not places and (found := reformatted(diff, core)):
         places = [(path, found)]
     places = places or same_block(diff, core, files)
-    if not places and (found := by_ends(diff, core)):
+    if not places and (found := by_ends(diff, core)) and not is_usurped(diff, core, found, files):
         places = [(path, found)]
     if not places and (narrowed := inside_its_block(diff, core, files)):
         found = unchanged(narrowed[1], core) or by_ends(narrowed[1], core)

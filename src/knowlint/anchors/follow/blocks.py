@@ -49,6 +49,18 @@ def inside_its_block(diff: Diff, lines: Range, files: Mapping[str, Diff]) -> tup
     return (places[0][0], Diff(old, files[places[0][0]].new, (block, places[0][1]))) if len(places) == 1 else None
 
 
+def is_usurped(diff: Diff, lines: Range, found: Range, files: Mapping[str, Diff]) -> bool:
+    """Whether what looks like a renamed definition is another one, since the old name lives on somewhere else."""
+    old = diff.old
+    for was, now in zip(lines, found, strict=True):
+        if old.opens(was) and old.name(was) not in ("", diff.new.name(now)):
+            whole_name = *old.scope(was), old.name(was)
+            places = (other for other in files.values() if other is diff or not other.old.has_scope(whole_name))
+            if old.is_definition(was) and any(other.new.has_scope(whole_name) for other in places):
+                return True
+    return False
+
+
 def _header_of(text: Text, lines: Range) -> int | None:
     for at in range(lines.first, min(lines.last, lines.first + 60) + 1):
         if text.name(at) and text.opens(at) and text.block_end(at) == lines.last:

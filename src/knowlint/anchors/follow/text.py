@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from knowlint.text.source import nfc
@@ -36,10 +36,12 @@ _CLOSERS = (")", "]", "}", "{", "</", "end")
 class Text:
     def __init__(self, text: str, *, is_prose: bool = False) -> None:
         """In prose, headings enclose lines. In anything else, indentation does."""
-        self.lines = nfc(text).removesuffix("\n").split("\n") if text else []
-        self.words = ["".join(line.split()) for line in self.lines]
+        body = nfc(text).removesuffix("\n")
+        self.lines = body.split("\n") if text else []
+        self.words = _without_spacing(body).split("\n") if text else []
         """Each line without its spacing."""
         self._is_prose = is_prose
+        self._scopes: dict[int, Scope] = {-1: ()}
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -62,7 +64,9 @@ class Text:
 
     def scope(self, line: int) -> Scope:
         """The names of the definitions around a line, outermost first."""
-        return tuple(map(self.name, self.enclosing(line)))[::-1]
+        if (parent := self._parents[line]) not in self._scopes:
+            self._scopes[parent] = tuple(map(self.name, self.enclosing(line)))[::-1]
+        return self._scopes[parent]
 
     def has_scope(self, scope: Scope) -> bool:
         return not scope or any(self.scope(line) == scope[:-1] for line in self.named(scope[-1]))
@@ -77,12 +81,7 @@ class Text:
         text = self.lines[line].strip()[:300]
         if self._is_prose:
             return text.strip("# ") if line in self._headings else ""
-        if _CONTROL.match(text) or text.startswith((*_COMMENTS, *_CLOSERS, "@")):
-            return ""
-        if match := _DEFINITION.match(text):
-            return ".".join(filter(None, match.groups()))
-        match = _NAMED.match(text)
-        return (match[1] or match[2]).strip("\"'") if match else text.rstrip("{[: ")
+        return _name(text)
 
     def opens(self, line: int) -> bool:
         """Whether other lines are under this one, or it is a whole definition on its own."""
@@ -141,34 +140,31 @@ class Text:
 
     def _nesting(self) -> list[int]:
         """Each line's depth, but for those whose indentation says nothing: they take that of the code around them."""
-        depths = [self._depth(at) for at in range(len(self.words))]
         if self._is_prose:
-            return depths
-        opened_at = None
-        for at, word in enumerate(self.words):
-            if opened_at is not None:
-                depths[at] = opened_at + 1
-            if word.count('"""') % 2:
-                opened_at = depths[at] if opened_at is None else None
+            return [self._headings.get(at, 7) for at in range(len(self.words))]
+        depths = [len(line) - len(line.lstrip()) for line in (line.expandtabs(4) for line in self.lines)]
+        quotes = [at for at, word in enumerate(self.words) if '"""' in word and word.count('"""') % 2]
+        for opening, closing in zip(quotes[::2], [*quotes[1::2], len(depths) - 1], strict=False):
+            depths[opening + 1 : closing + 1] = [depths[opening] + 1] * (closing - opening)
         below = 0
-        for at in reversed(range(len(depths))):
-            if not self.words[at] or (not depths[at] and self._is_comment(at)):
+        for at, word in zip(reversed(range(len(depths))), reversed(self.words), strict=True):
+            if word and (depths[at] or not word.startswith(_COMMENTS)):
+                below = depths[at]
+            else:
                 depths[at] = below
-            below = depths[at]
         return depths
 
     @cached_property
     def _parents(self) -> list[int]:
         """For each line, the nearest one above that is indented less, or -1."""
-        parents: list[int] = []
-        open_lines: list[tuple[int, int]] = []
-        for at, depth in enumerate(self._nesting()):
+        parents, open_lines, is_code = [], [(-1, -1)], not self._is_prose
+        for at, (word, depth) in enumerate(zip(self.words, self._nesting(), strict=True)):
             # The end of a long signature, or a brace on a line of its own, continues the header above it.
-            continues = not self._is_prose and self.words[at][:1] in ")]{" and self.words[at].endswith((":", "{"))
-            while open_lines and open_lines[-1][0] >= depth + continues:
+            continues = is_code and word[:1] in ")]{" and word.endswith((":", "{"))
+            while open_lines[-1][0] >= depth + continues:
                 open_lines.pop()
-            parents.append(open_lines[-1][1] if open_lines else -1)
-            if self.words[at] and not continues and not self._is_comment(at):
+            parents.append(open_lines[-1][1])
+            if word and not continues and not (is_code and word.startswith(_COMMENTS)):
                 open_lines.append((depth, at))
         return parents
 
@@ -179,3 +175,17 @@ class Text:
             if self.words[at] and self._parents[at] >= 0:
                 ends.setdefault(self._parents[at], ends.get(at, at))
         return ends
+
+
+@lru_cache(8192)
+def _name(line: str) -> str:
+    if _CONTROL.match(line) or line.startswith((*_COMMENTS, *_CLOSERS, "@")):
+        return ""
+    if match := _DEFINITION.match(line):
+        return ".".join(filter(None, match.groups()))
+    match = _NAMED.match(line)
+    return (match[1] or match[2]).strip("\"'") if match else line.rstrip("{[: ")
+
+
+def _without_spacing(text: str) -> str:
+    return text.encode(errors="replace").translate(None, b" \t\r\f").decode().replace("\xa0", "").replace("\u3000", "")

@@ -1,6 +1,7 @@
 """A range whose text is still there, in place or moved."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from knowlint.anchors.follow.diff import Diff
 from knowlint.anchors.follow.text import Range, Scope, Text
@@ -26,8 +27,7 @@ def unchanged(diff: Diff, lines: Range) -> Range | None:
 def moved(diff: Diff, lines: Range, files: Mapping[str, Diff]) -> list[tuple[str, Range]]:
     """Each place that fits equally well."""
     old, wanted, was = diff.old, diff.old.filled(lines), diff.old.scope(lines.first)
-    places = [(path, other, found) for path, other in files.items() for found in _occurrences(other.new, wanted)]
-    places = [(path, other, found) for path, other, found in places if _is_new(other, found)]
+    places = [(path, other, found) for path, other in files.items() for found in _new_occurrences(other, wanted)]
     if same_scope := [place for place in places if place[1].new.scope(place[2].first) == was]:
         fitting = [place for place in same_scope if _is_convincing(old, lines, place[1].new, place[2])]
         if len(same_scope) == 1 and was and len(_in_scope(old, wanted, was)) == 1 and _letters(wanted) > 20:
@@ -66,22 +66,28 @@ def _in_scope(text: Text, wanted: list[str], scope: Scope) -> list[Range]:
     return [found for found in _occurrences(text, wanted) if text.scope(found.first) == scope]
 
 
-def _is_new(diff: Diff, found: Range) -> bool:
-    """Whether the text has come here with this change. Text that was here all along is only a twin."""
-    wanted = diff.new.filled(found)
-    if any(at not in diff.kept for at in range(found.first, found.last + 1) if diff.new.words[at]):
-        return True
-    return not _in_scope(diff.old, wanted, diff.new.scope(found.first))
+def _new_occurrences(diff: Diff, wanted: list[str]) -> Iterator[Range]:
+    """Where the text has come with this change. Text that was here all along is only a twin."""
+    old_scopes = None
+    for found in _occurrences(diff.new, wanted):
+        if not diff.kept.issuperset(diff.new.numbers(found)):
+            yield found
+            continue
+        old_scopes = old_scopes or {diff.old.scope(each.first) for each in _occurrences(diff.old, wanted)}
+        if diff.new.scope(found.first) not in old_scopes:
+            yield found
 
 
 def _occurrences(text: Text, wanted: list[str]) -> Iterator[Range]:
     if not all(text.counts[word] for word in wanted):
         return
-    filled = [at for at, word in enumerate(text.words) if word]
-    words = [text.words[at] for at in filled]
-    for start, word in enumerate(words):
-        if word == wanted[0] and words[start : start + len(wanted)] == wanted:
-            yield Range(filled[start], filled[start + len(wanted) - 1])
+    words, first = text.words, -1
+    for _ in range(text.counts[wanted[0]]):
+        first = words.index(wanted[0], first + 1)
+        filled = (at for at in range(first, len(words)) if words[at])
+        same = list(takewhile(lambda pair: pair[0] == words[pair[1]], zip(wanted, filled, strict=False)))
+        if len(same) == len(wanted):
+            yield Range(first, same[-1][1])
 
 
 def _neighbours(old: Text, lines: Range, new: Text, found: Range) -> int:

@@ -1,0 +1,58 @@
+"""The answer of the last check, for as long as nothing that it looked at has changed."""
+
+import hashlib
+from collections.abc import Callable
+from typing import NamedTuple
+
+from knowlint.engine.workspace import Workspace
+from knowlint.repo.disk import Disk, to_git
+from knowlint.repo.repository import Repository
+from knowlint.repo.stamps import stamp
+from knowlint.repo.work_tree import WorkTree
+
+
+class Answer(NamedTuple):
+    text: str
+    exit_code: int
+    is_lasting: bool = True
+    """False if it could change while the work tree and the commits do not, as when a partial clone fetches more."""
+
+
+class _Recording(NamedTuple):
+    situation: str
+    stamps: dict[str, str]
+    ignored: dict[str, bool]
+    answer: Answer
+
+
+def replayed(repository: Repository, workspace: Workspace, question: str, compute: Callable[[], Answer]) -> Answer:
+    """`question` must name everything outside the workspace that the answer depends on."""
+    tree, memo = workspace.tree, repository.memo
+    if not isinstance(tree, WorkTree) or not memo.is_lasting:
+        return compute()
+    situation, disk = _situation(workspace, tree), Disk(repository.root)
+    last: _Recording | None = memo.get(f"answer {repository.root}", question)
+    if (
+        last
+        and last.situation == situation
+        and all(stamp(disk.path(path)) == was for path, was in last.stamps.items())
+        and repository.git.are_ignored(last.ignored) == last.ignored
+    ):
+        return last.answer
+    answer = compute()
+    if answer.is_lasting and all(tree.stamps.values()):
+        recording = _Recording(situation, tree.stamps, dict(repository.git.asked_ignored), answer)
+        memo.put(f"answer {repository.root}", question, recording)
+    return answer
+
+
+def _situation(workspace: Workspace, tree: WorkTree) -> str:
+    """Which files there are, and what git says of them."""
+    history, paths = workspace.setup.history, tree.paths
+    parts = [
+        *(paths, paths.links, paths.submodules, tree.untracked, workspace.setup.skipped),
+        history.cut_at if history else (),
+        *([base.commit, *base.changed, *map(repr, base.renames.items())] for base in workspace.bases),
+        *([base.commit, *base.changed, *map(repr, base.renames.items())] for base in workspace.sources),
+    ]
+    return hashlib.sha256(to_git("\0\0".join("\0".join(sorted(part)) for part in parts))).hexdigest()
