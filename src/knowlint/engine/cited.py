@@ -25,15 +25,23 @@ def as_written(workspace: Workspace, note: str, written: str) -> Cited:
     return _resolved(workspace, note, written, reference) if reference else Cited(written)
 
 
-def followed(workspace: Workspace, with_history: Callable[[], Workspace], note: str, line: int, written: str) -> Cited:
-    """For an anchor in the passage that starts at `line`. History is slow to open, so only lines are worth it."""
+class Past(NamedTuple):
+    """The way to history, which is slow to open."""
+
+    opened: Callable[[], Workspace]
+    stamp: Callable[[str], str]
+    """Changes when the file at a path does. Empty if that cannot be told."""
+
+
+def followed(workspace: Workspace, past: Past, note: str, line: int, written: str) -> Cited:
+    """For an anchor in the passage that starts at `line`. Only one with lines needs history."""
     reference = _read(written)
     if not reference or not reference.ranges:
         return as_written(workspace, note, written)
-    workspace = with_history()
     target = workspace.derive(resolver).resolve(note, reference)
-    if target.found and workspace.derive(is_steady, note, target.path):
-        return _resolved(workspace, note, written, reference)
+    if target.found and (count := workspace.derive(_steady_lines, past, note, target.path)):
+        return _within(target.path, written, reference, count)
+    workspace = past.opened()
     from knowlint.engine.drift import State, landing
 
     if own := _in_note(workspace, note, line, reference):
@@ -58,8 +66,23 @@ def _resolved(workspace: Workspace, note: str, written: str, reference: Referenc
     if not target.found:
         return Cited(written, target.match is Match.MISSING and not is_stand_in(reference.path, is_link=True))
     count = workspace.derive(_line_count, target.path) if reference.ranges else None
+    return _within(target.path, written, reference, count)
+
+
+def _within(path: str, written: str, reference: Reference, count: int | None) -> Cited:
     is_past_the_end = count is not None and any(lines.first > max(count, 1) for lines in reference.ranges)
-    return Cited(spell_link(target.path) + "".join(written.partition("#")[1:]), is_past_the_end)
+    return Cited(spell_link(path) + "".join(written.partition("#")[1:]), is_past_the_end)
+
+
+def _steady_lines(workspace: Workspace, past: Past, note: str, path: str) -> int | None:
+    """How many lines a file has, if no anchor to it from `note` has drifted. None can until one of the two changes."""
+    memo, slot, stamps = workspace.setup.memo, f"steady lines {note} {path}", (past.stamp(note), past.stamp(path))
+    count: int | None = memo.get(slot, " ".join(stamps)) if all(stamps) else None
+    if count is None and past.opened().derive(is_steady, note, path):
+        count = past.opened().derive(_line_count, path)
+        if count and all(stamps):
+            memo.put(slot, " ".join(stamps), count)
+    return count
 
 
 def _line_count(workspace: Workspace, path: str) -> int | None:

@@ -9,7 +9,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from knowlint.engine.cited import followed
+from knowlint.engine.cited import Past, followed
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError
 from knowlint.operations.recall_options import DEFAULT_RESULTS, RecallOptions, boosts_of, check_options, scope_of
@@ -17,9 +17,11 @@ from knowlint.operations.roles import require_sound, role_named
 from knowlint.operations.telemetry import span
 from knowlint.repo import clock
 from knowlint.repo.cache import _code_version
+from knowlint.repo.disk import Disk
 from knowlint.repo.local_records import log_recall
 from knowlint.repo.repository import Repository
 from knowlint.repo.sealed_database import sealed_database
+from knowlint.repo.stamps import settled_stamp
 from knowlint.search.index import Index
 from knowlint.search.indexing import Progress, no_progress, refresh
 from knowlint.search.model_files import fetched_model, model_name, present_model
@@ -93,7 +95,9 @@ class Session:
 
     def __init__(self, workspace: Workspace, searcher: Searcher, repository: Repository, role: str | None) -> None:
         self._searcher, self._state_folder, self._role = searcher, repository.location.state_folder, role
-        self._follow = partial(followed, workspace, cache(repository.on_disk))
+        disk = Disk(repository.root)
+        past = Past(cache(repository.on_disk), lambda path: settled_stamp(disk.path(path)))
+        self._follow = partial(followed, workspace, past)
 
     def ask(self, query: str) -> Answer:
         require_query(query)

@@ -12,7 +12,8 @@ REACH = 2
 PAUSE = 3600
 """A longer silence, in seconds, ends the conversation."""
 
-_NEXT_TURN, _TURN_BEFORE, _ANSWER, _TWO_AWAY = 0.3, 0.2, 0.6, 0.2
+_STEPS = (-1, -2), (1, 2)
+_SHARES, _ANSWER = {-2: 0.2, -1: 0.2, 1: 0.3, 2: 0.2}, 0.6
 _NAMED_SPEAKER, _DATED_ANSWER, _QUESTION = 1.8, 1.5, 0.9
 
 _NO_NAMES = ("user", "assistant", "system")
@@ -28,13 +29,13 @@ def context(entry: Entry, entries: Mapping[int, Entry]) -> list[tuple[int, float
     if not entry.thread:
         return []
     found = []
-    for step in (-1, 1):
-        for distance in range(1, REACH + 1):
-            other = entries.get(entry.number + step * distance)
-            if not other or other.thread != entry.thread or abs((other.ts or 0) - (entry.ts or 0)) > PAUSE:
+    number, thread, ts = entry.number, entry.thread, entry.ts or 0
+    for steps in _STEPS:
+        for step in steps:
+            other = entries.get(number + step)
+            if not other or other.thread != thread or not -PAUSE <= (other.ts or 0) - ts <= PAUSE:
                 break
-            nearest = _NEXT_TURN if step > 0 else _ANSWER if "?" in other.text else _TURN_BEFORE
-            found.append((other.number, nearest if distance == 1 else _TWO_AWAY))
+            found.append((number + step, _ANSWER if step == -1 and "?" in other.text else _SHARES[step]))
     return found
 
 
@@ -44,11 +45,14 @@ def is_named(speaker: str, query: Query) -> bool:
     return is_name and any(all(term in query.weights for term in word) for word in words(speaker))
 
 
-def promise(entry: Entry, query: Query, is_by_named: bool) -> float:
+def promise(entry: Entry, is_by_named: bool) -> float:
     """How much likelier than another with the same words this turn is to hold the answer."""
     factor = _NAMED_SPEAKER if is_by_named else 1.0
     if entry.thread and entry.text.endswith("?"):
         factor *= _QUESTION
-    if entry.thread and query.asks_when and _TELLS_WHEN.search(entry.text):
-        factor *= _DATED_ANSWER
     return factor
+
+
+def promise_of_date(entry: Entry) -> float:
+    """The same, for a query that asks when."""
+    return _DATED_ANSWER if entry.thread and _TELLS_WHEN.search(entry.text) else 1.0

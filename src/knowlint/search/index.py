@@ -52,7 +52,7 @@ class Index:
 
     def terms_starting(self, prefix: str) -> list[str]:
         between = prefix, prefix + "\U0010ffff"
-        return self._column("SELECT term FROM vocabulary WHERE term >= ? AND term < ?", *between)
+        return self._column("SELECT term FROM vocabulary WHERE term >= ? AND term < ? AND doc > 0", *between)
 
     def matching(self, needed: Collection[str], welcome: Collection[str], scope: Scope, limit: int) -> list[int]:
         """The best passages by BM25 of those that have one of the `needed` terms."""
@@ -76,7 +76,7 @@ class Index:
 
     def entries(self, numbers: Iterable[int]) -> dict[int, Entry]:
         rows = self._sql.execute(f"{_ENTRY} WHERE number IN {_LISTED}", (json.dumps(list(numbers)),))
-        return {row[0]: Entry(*row) for row in rows}
+        return {entry.number: entry for entry in map(Entry._make, rows)}
 
     def everything(self) -> Iterable[Entry]:
         return map(Entry._make, self._sql.execute(f"{_ENTRY} ORDER BY number"))

@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -89,7 +90,17 @@ def _insert(sql: sqlite3.Connection, file: File, document: Document) -> tuple[in
         "INSERT INTO words (rowid, terms) SELECT number, terms FROM passages WHERE number >= ? AND number < ?",
         (first, first + len(rows)),
     )
+    _count_terms(sql, first, first + len(rows) - 1, 1)
     return len(rows), length
+
+
+def _count_terms(sql: sqlite3.Connection, first: int, last: int, step: int) -> None:
+    rows = sql.execute("SELECT terms FROM passages WHERE number BETWEEN ? AND ?", (first, last))
+    counts = Counter(term for (found,) in rows for term in set(found.split()))
+    sql.executemany(
+        "INSERT INTO vocabulary VALUES (?, ?) ON CONFLICT (term) DO UPDATE SET doc = doc + excluded.doc",
+        ((term, step * count) for term, count in counts.items()),
+    )
 
 
 def _row(number: int, passage: "Passage", found: str, document: Document, file: File) -> tuple[object, ...]:
@@ -130,6 +141,7 @@ def file_target(path: str) -> str:
 def _forget(sql: sqlite3.Connection, file: File) -> None:
     span = file.number, file.number + PLACES - 1
     if file.passages:
+        _count_terms(sql, *span, -1)
         sql.execute(
             "INSERT INTO words (words, rowid, terms)"
             " SELECT 'delete', number, terms FROM passages WHERE number BETWEEN ? AND ?",

@@ -22,7 +22,7 @@ _IN_PERIOD, _ONLY_IN_PERIOD = 2.0, 0.1
 _TOLD_WITHIN = 7 * DAY
 """Something that happened in a period is often told some days later."""
 
-_CANDIDATES = 60
+_CANDIDATES = 30
 _POSTINGS = 2000
 """How many passages FTS5 is asked to score at a time, which bounds the time of a query in a large store."""
 
@@ -45,7 +45,8 @@ class Closeness(NamedTuple):
 
 def relevant(index: Index, query: Query, scope: Scope, limit: int, closeness: Closeness) -> list[Hit]:
     """The best has a score of 1."""
-    seeds = {*_candidates(index, query, scope, _CANDIDATES + 2 * limit), *closeness.scores}
+    wanted = _CANDIDATES + 2 * limit
+    seeds = {*_candidates(index, query, scope, wanted), *closeness.scores}
     entries = index.entries(seeds)
     reach = range(-conversation.REACH, conversation.REACH + 1)
     entries |= index.entries({each.number + step for each in entries.values() if each.thread for step in reach} - seeds)
@@ -60,8 +61,12 @@ def relevant(index: Index, query: Query, scope: Scope, limit: int, closeness: Cl
     for number, score in scores.items():
         entry = entries[number]
         score = _by_time(score, entry, query.period) if query.period else score
-        scores[number] = score and score * conversation.promise(entry, query, entry.speaker in named)
-    return [Hit(entries[number], score) for number, score in _scaled(scores).items() if score]
+        scores[number] = score and score * conversation.promise(entry, entry.speaker in named)
+    kept = sorted(filter(scores.__getitem__, scores), key=lambda number: (-scores[number], -number))[:wanted]
+    scores = {
+        each: scores[each] * (conversation.promise_of_date(entries[each]) if query.asks_when else 1) for each in kept
+    }
+    return [Hit(entries[number], score) for number, score in _scaled(scores).items()]
 
 
 def _candidates(index: Index, query: Query, scope: Scope, wanted: int) -> list[int]:
@@ -100,14 +105,16 @@ def _by_words(index: Index, query: Query, entries: Mapping[int, Entry], contexts
         for other, share in context:
             for term, count in counts[other].items():
                 own[term] = own.get(term, 0) + share * count
-        scores[number] = sum(weights[term] * count / (count + _SATURATION) for term, count in own.items())
+        scores[number] = sum([weights[term] * count / (count + _SATURATION) for term, count in own.items()])
     return _scaled(scores)
 
 
 def _counts(entry: Entry, sought: Mapping[str, float], mean_length: float) -> dict[str, float]:
     terms = entry.terms.split()
+    if not (found := sought.keys() & terms):
+        return {}
     length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(terms) / mean_length
-    return {term: terms.count(term) / length for term in sorted(sought.keys() & terms)}
+    return {term: terms.count(term) / length for term in sorted(found)}
 
 
 def _by_meaning(close: Mapping[int, float], contexts: Contexts) -> dict[int, float]:

@@ -14,6 +14,8 @@ from knowlint.search.versions import current, restatements_first
 if TYPE_CHECKING:
     from knowlint.search.vectors import Vectors
 
+_BOOSTED_DEPTH = 100
+
 
 class Outcome(NamedTuple):
     hits: list[Hit]
@@ -40,7 +42,7 @@ class Searcher:
             return Outcome([], "the query needs no memory")
         query = asked = read_query(text, self.index, self.now)
         closeness = self.vectors.near(text, self.scope, self.limit) if self.vectors else Closeness()
-        hits = relevant(self.index, query, self.scope, self.limit, closeness)
+        hits = self._relevant(query, closeness)
         if self.refine:
             query, hits = self._refined(query, hits, closeness)
         if self.gate and not judging.is_answered(self.index, query, hits):
@@ -51,12 +53,17 @@ class Searcher:
         added = tuple(term for term in query.weights if term not in asked.weights)
         return Outcome(weighed(self.index, hits, self.boosts, self.now.timestamp()), added_terms=added)
 
+    def _relevant(self, query: Query, closeness: Closeness) -> list[Hit]:
+        """A boost can lift a passage from far down, so with one the search goes deeper."""
+        depth = self.limit if self.boosts == Boosts() else max(self.limit, _BOOSTED_DEPTH)
+        return relevant(self.index, query, self.scope, depth, closeness)
+
     def _refined(self, query: Query, hits: list[Hit], closeness: Closeness) -> tuple[Query, list[Hit]]:
         """Each way of asking again is tried once, while the results are wanting, and kept if they get no worse."""
         covered = judging.coverage(self.index, query, hits)
         for reformulated, enough in ((judging.respelled, judging.GOOD), (judging.widened, judging.FAIR)):
             if covered < enough and (other := reformulated(self.index, query, hits)) != query:
-                found = relevant(self.index, other, self.scope, self.limit, closeness)
+                found = self._relevant(other, closeness)
                 if (level := judging.coverage(self.index, other, found)) >= covered:
                     query, hits, covered = other, found, level
         return query, hits

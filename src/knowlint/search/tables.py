@@ -19,7 +19,8 @@ CREATE TABLE IF NOT EXISTS links (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS links_by_target ON links (target, link);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (terms, content=passages, content_rowid=number, tokenize=ascii);
-CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row);
+-- FTS5 has these counts too, but reads a term's whole list of passages to give one.
+CREATE TABLE IF NOT EXISTS vocabulary (term TEXT PRIMARY KEY, doc INTEGER) WITHOUT ROWID;
 """
 
 PLACES = 2**22
