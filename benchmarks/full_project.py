@@ -33,6 +33,20 @@ def add_event(root: Path) -> None:
         file.write(_event(f"{LAST_DAY}T12:00:00", number, ["ent_vendor_1", "ent_vendor_2"], random.Random(number)))
 
 
+def write_anchors(root: Path, modules: int) -> None:
+    """Modules of 20 functions, and notes of 50 anchors that between them cite every function."""
+    (root / "src").mkdir(parents=True)
+    (root / "memory-bank").mkdir()
+    anchors = []
+    for module in range(modules):
+        functions = (f"def task_{module}_{n}(order):\n    return price(order, {n})\n\n\n" for n in range(20))
+        (root / "src" / f"module_{module}.py").write_text("".join(functions))
+        anchors += (f"- See src/module_{module}.py#L{4 * n + 1}-{4 * n + 2}\n" for n in range(20))
+    random.Random(1).shuffle(anchors)
+    for start in range(0, len(anchors), 50):
+        (root / "memory-bank" / f"note_{start // 50}.md").write_text("".join(anchors[start : start + 50]))
+
+
 def _dump(path: Path, value: object) -> None:
     path.write_text(json.dumps(value, ensure_ascii=False, indent=2) + "\n", "utf-8")
 

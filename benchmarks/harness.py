@@ -51,6 +51,11 @@ def run(folder: Path, *command: object, codes: tuple[int, ...] = (0,)) -> Cost:
     return Cost(seconds, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
 
 
+def output(folder: Path, *command: object) -> str:
+    arguments = [str(part) for part in command]
+    return subprocess.run(arguments, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, check=False).stdout.decode()
+
+
 def commit_all(folder: Path) -> Cost:
     """The cost of the commit alone."""
     run(folder, "git", "add", "--all")
