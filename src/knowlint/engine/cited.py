@@ -39,7 +39,7 @@ def followed(workspace: Workspace, past: Past, note: str, line: int, written: st
     if not reference or not reference.ranges:
         return as_written(workspace, note, written)
     target = workspace.derive(resolver).resolve(note, reference)
-    if target.found and (count := workspace.derive(_steady_lines, past, note, target.path)):
+    if target.found and (count := _steady_lines(workspace, past, note, target.path)):
         return _within(target.path, written, reference, count)
     workspace = past.opened()
     from knowlint.engine.drift import State, landing

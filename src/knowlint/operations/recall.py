@@ -18,6 +18,7 @@ from knowlint.operations.telemetry import span
 from knowlint.repo import clock
 from knowlint.repo.cache import _code_version
 from knowlint.repo.disk import Disk
+from knowlint.repo.kept import kept_work_tree
 from knowlint.repo.local_records import log_recall
 from knowlint.repo.repository import Repository
 from knowlint.repo.sealed_database import sealed_database
@@ -96,7 +97,7 @@ class Session:
     def __init__(self, workspace: Workspace, searcher: Searcher, repository: Repository, role: str | None) -> None:
         self._searcher, self._state_folder, self._role = searcher, repository.location.state_folder, role
         disk = Disk(repository.root)
-        past = Past(cache(repository.on_disk), lambda path: settled_stamp(disk.path(path)))
+        past = Past(cache(repository.on_disk), cache(lambda path: settled_stamp(disk.path(path))))
         self._follow = partial(followed, workspace, past)
 
     def ask(self, query: str) -> Answer:
@@ -151,8 +152,8 @@ def recalling(
     check_options(options)
     if not os.path.isdir(root):
         raise KnowlintError(f"no folder {os.fspath(root)}")
-    with Repository(os.fspath(root)) as repository, ExitStack() as stack:
-        workspace, now, state = repository.on_disk(history=False), clock.now(), repository.location.state_folder
+    with kept_work_tree(os.fspath(root)) as (repository, workspace), ExitStack() as stack:
+        now, state = clock.now(), repository.location.state_folder
         if not workspace.config.is_readable:
             require_sound(workspace.config)
         role = role_named(workspace.config, options.get("role"))

@@ -14,14 +14,18 @@ def stamp(path: str) -> str:
         return ""
 
 
-def settled_stamp(path: str) -> str:
-    """Also empty if the file is so new that another change could fall in the same tick of its clock."""
+def settled_stamp(path: str, by: int | None = None) -> str:
+    """Also empty if the file is so new that another change could fall in the same tick of its clock.
+
+    With `by`, a time in nanoseconds, it must have been that old by then.
+    """
     try:
         status = os.lstat(path)
     except OSError:
         return ""
     tick = _SECOND // 20 if status.st_ctime_ns % _SECOND else 2 * _SECOND
-    return _spelled(status) if time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns) > tick else ""
+    age = (by or time.time_ns()) - max(status.st_ctime_ns, status.st_mtime_ns)
+    return _spelled(status) if age > tick else ""
 
 
 def _spelled(status: os.stat_result) -> str:
