@@ -1,0 +1,19 @@
+"""`knowlint mcp`."""
+
+from importlib.util import find_spec
+
+import click
+
+from knowlint.errors import KnowlintError
+
+
+@click.command("mcp")
+@click.option("--as", "role", metavar="ROLE", help="Hold every tool to this role of the configuration.")
+@click.option("--root", default=".", metavar="FOLDER", help="A folder of the repository, if not the current one.")
+def command(role: str | None, root: str) -> int:
+    """Run the MCP server on standard input and output."""
+    if not (find_spec("mcp") and find_spec("mcp.server") and find_spec("mcp.server.mcpserver")):
+        raise KnowlintError("the MCP server needs the extra `mcp`: pip install 'knowlint[mcp]'")
+    from knowlint.mcp.main import serve  # The SDK takes a second to load, which --help should not.
+
+    return serve(root, role)

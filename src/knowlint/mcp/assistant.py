@@ -1,0 +1,97 @@
+"""The tools of what a chat assistant knows about its user. None calls a model: the agent is one."""
+
+from dataclasses import asdict
+from typing import Annotated, Literal, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from knowlint.errors import RefusedError
+from knowlint.mcp.tools import DryRun, Record, Result, Tools, changes, given, reads
+from knowlint.operations.assistant import AssistantMemory
+
+Folder = Annotated[str | None, Field(description="The assistant's folder. Needed only if there are several.")]
+
+_TAGS = "All must hold: time==HH:MM, weekday==N or N-M (1 is Monday), last_message_elapsed>SECONDS."
+
+
+class Firing(TypedDict):
+    rule: Record
+    due: Annotated[bool, Field(description="It fires in this minute.")]
+    next: str | None
+
+
+class Contents(Result):
+    facts: Annotated[dict[str, list[str]], Field(description="By section.")]
+    contextual_rules: dict[str, list[str]]
+    explicit_rules: list[Firing]
+    problems: Annotated[list[str], Field(description="The files that could not be read.")]
+
+
+class NoteChange(TypedDict):
+    kind: str
+    section: str
+    old: str | None
+    new: str
+
+
+class Noted(Result):
+    notes: list[NoteChange]
+
+
+class RuleChange(Result):
+    old: Record | None
+    new: Record | None
+
+
+class AssistantTools(Tools):
+    @reads
+    def assistant_read(self, folder: Folder = None) -> Contents:
+        """What is known about the user: facts, rules of behaviour, and timed rules with when each fires next."""
+        self.access.require_assistant("read", folder)
+        memory = AssistantMemory(self.root, folder)
+        contents = memory.show()
+        firings = [asdict(each) for each in memory.due().rules] if contents.explicit_rules else []
+        return cast(Contents, asdict(contents) | {"explicit_rules": firings})
+
+    @changes
+    def assistant_note(
+        self,
+        kind: Literal["fact", "contextual-rule"],
+        text: Annotated[str, Field(description="One line: `key: value`, or a sentence.")],
+        section: Annotated[str, Field(description="The heading that it goes under.")] = "",
+        folder: Folder = None,
+        dry_run: DryRun = False,
+    ) -> Noted:
+        """Store a fact about the user, or a rule on how to behave. It replaces a line that has the same key."""
+        self.access.require_assistant("write", folder, [kind])
+        memory = AssistantMemory(self.root, folder, dry_run)
+        changed = (memory.add_fact if kind == "fact" else memory.add_contextual_rule)(text, section)
+        return Noted(notes=[cast(NoteChange, asdict(each)) for each in changed.notes])
+
+    @changes
+    def assistant_rule(
+        self,
+        action: Literal["add", "edit", "delete"],
+        id: Annotated[str | None, Field(description="Needed to edit or delete. A new rule is given one.")] = None,
+        name: str | None = None,
+        condition_tags: Annotated[list[str] | None, Field(description=_TAGS)] = None,
+        action_description: Annotated[str | None, Field(description="What to do when it fires.")] = None,
+        active: bool | None = None,
+        folder: Folder = None,
+        dry_run: DryRun = False,
+    ) -> RuleChange:
+        """Add, edit or delete a timed rule, such as a reminder. An edit changes only the fields that are given.
+
+        A new rule needs `name`, `condition_tags` and `action_description`.
+        """
+        if action != "add" and not id:
+            raise RefusedError(f"give the `id` of the rule to {action}; `assistant_read` lists them")
+        self.access.require_assistant("write", folder, ["explicit-rule"])
+        memory = AssistantMemory(self.root, folder, dry_run)
+        rule = given(id=id, name=name, condition_tags=condition_tags, action_description=action_description)
+        if action == "delete":
+            changed = memory.delete_rule(rule["id"])
+        else:
+            changed = (memory.add_rule if action == "add" else memory.edit_rule)(rule | given(active=active))
+        return cast(RuleChange, asdict(changed.rules[0]))

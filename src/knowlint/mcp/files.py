@@ -1,0 +1,131 @@
+"""The tools that work on every format."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NotRequired, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from knowlint.engine.problem import Severity
+from knowlint.errors import RefusedError
+from knowlint.mcp.tools import From, Record, Result, To, Tools, reads
+from knowlint.operations.checking import findings_in
+from knowlint.operations.excerpt import read_anchor
+from knowlint.operations.recall import recall
+from knowlint.operations.recall_options import DEFAULT_RESULTS
+from knowlint.output.machine import as_json
+from knowlint.repo.location import locate
+from knowlint.search.corpus import KINDS
+from knowlint.search.model_files import model_name, present_model
+
+_MAX_RESULTS = 50
+
+
+class Finding(TypedDict):
+    rule: str
+    severity: Literal["error", "warning"]
+    path: str
+    line: int
+    column: int
+    message: str
+    fixable: Annotated[bool, Field(description="The command `knowlint check --fix` mends it.")]
+
+
+class Checked(Result):
+    errors: int
+    warnings: int
+    findings: list[Finding]
+
+
+class Passage(TypedDict):
+    kind: str
+    id: str
+    score: float
+    text: str
+    anchors: list[str]
+    source: Record
+    ts: str | None
+    speaker: str | None
+    fresh: bool
+    lost_anchors: list[str]
+
+
+class Recalled(Result):
+    results: list[Passage]
+    reason: NotRequired[str]
+    added_terms: NotRequired[list[str]]
+
+
+class Excerpt(Result):
+    anchor: Annotated[str, Field(description="Where the lines are now.")]
+    moved: bool
+    text: str
+
+
+class FileTools(Tools):
+    @reads
+    def check(
+        self,
+        paths: Annotated[Sequence[str], Field(description="Files or folders. By default, all knowledge files.")] = (),
+        since: Annotated[str | None, Field(description="Only what is new since this git ref, such as HEAD.")] = None,
+    ) -> Checked:
+        """List the faults of the knowledge files on disk, errors first, each with its position and how to mend it.
+
+        Knowledge files are CLAUDE.md, AGENTS.md, MEMORY.md, skills, notes, and the stores that the other tools write.
+        """
+        found = sorted(findings_in(self.access, paths, since), key=lambda each: each.severity is not Severity.ERROR)
+        errors = sum(each.severity is Severity.ERROR for each in found)
+        return Checked(errors=errors, warnings=len(found) - errors, findings=as_json(found)["findings"])
+
+    @reads
+    def recall(
+        self,
+        q: Annotated[str, Field(description="A question or keywords, in English or Korean.")],
+        k: Annotated[int, Field(ge=1, le=_MAX_RESULTS, description="The number of results.")] = DEFAULT_RESULTS,
+        kind: Annotated[list[str] | str | None, Field(description=f"Only these of: {', '.join(KINDS)}.")] = None,
+        from_: From = None,
+        to: To = None,
+        boost: Annotated[
+            dict[str, Any] | None,
+            Field(description="`recency` and `centrality` take a weight such as 1, and `role` a role or vault layer."),
+        ] = None,
+        fresh: Annotated[bool, Field(description="Only what is within its half-life and ttl_days.")] = False,
+        gate: Annotated[bool, Field(description="Give nothing, with the reason, if nothing matches well.")] = False,
+        refine: Annotated[bool, Field(description="If the results are poor, reword and search again.")] = False,
+        mode: Annotated[
+            Literal["keyword", "hybrid"] | None, Field(description="By default, hybrid if a model has been downloaded.")
+        ] = None,
+    ) -> Recalled:
+        """Search all stored knowledge and Markdown. Results come best first, with anchors to their evidence."""
+        if mode == "hybrid" and not present_model(model_name(None), locate(self.root).state_folder):
+            raise RefusedError(
+                "there is no model yet, and no tool downloads one; leave out `mode`, "
+                "or ask the user to run `knowlint recall --mode hybrid QUERY` once"
+            )
+        answer = recall(
+            q,
+            root=self.root,
+            k=k,
+            kind=kind,
+            since=from_,
+            until=to,
+            boost=boost and {name: str(value) for name, value in boost.items()},
+            fresh=fresh,
+            gate=gate,
+            refine=refine,
+            mode=mode,
+            role=self.access.name,
+        )
+        return cast(Recalled, answer.to_json())
+
+    @reads
+    def read_anchor(
+        self,
+        anchor: Annotated[str, Field(description="Such as src/app.py#L10-20, src/app.py:10 or docs/a.md#set-up.")],
+        note: Annotated[
+            str | None,
+            Field(description="The file in which the anchor is written. Not for those of `recall`, which are current."),
+        ] = None,
+    ) -> Excerpt:
+        """Read the lines that an anchor names. With `note`, they are followed through git to where they are now."""
+        return cast(Excerpt, read_anchor(self.access, anchor, note)._asdict())

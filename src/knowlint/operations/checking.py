@@ -1,0 +1,45 @@
+"""Checking for a caller that must stay inside one repository."""
+
+import os
+from collections.abc import Sequence
+
+from knowlint.engine.baseline import brought_in
+from knowlint.engine.check import check
+from knowlint.engine.problem import Finding
+from knowlint.errors import RefusedError
+from knowlint.operations.access import Access
+from knowlint.repo.disk import from_os
+from knowlint.repo.repository import Repository
+from knowlint.tree.paths import is_within, join, leaves_root
+
+
+def findings_in(access: Access, paths: Sequence[str] = (), since: str | None = None) -> list[Finding]:
+    """What `knowlint check` finds, in the files that the caller may read."""
+    with Repository(access.root) as repository:
+        scope = [_existing(repository, path) for path in paths]
+        workspace = repository.on_disk(scope, since)
+
+        def covers(path: str) -> bool:
+            return not scope or any(is_within(path, named) for named in scope)
+
+        focus = [*filter(covers, workspace.files)] if scope else None
+        found = check(workspace, focus) if since is None else brought_in(workspace)
+        shown = access.readable(workspace, {each.path for each in found if covers(each.path)})
+        return [each for each in found if each.path in shown or each.rule == "invalid-config"]
+
+
+def from_root(repository: Repository, path: str) -> str:
+    """A caller's path, absolute or from the root, with its links followed. Refuses one that leads out."""
+    real = os.path.realpath(os.path.join(repository.root, path.replace("\0", "")))
+    is_beside = os.path.splitdrive(real)[0] == os.path.splitdrive(repository.root)[0]
+    inside = join("", from_os(os.path.relpath(real, repository.root)).replace(os.sep, "/")) if is_beside else ".."
+    if leaves_root(inside) or is_within(inside.lower(), ".git"):
+        raise RefusedError(f"{path} is outside the work tree; give a path from {repository.root}")
+    return inside
+
+
+def _existing(repository: Repository, path: str) -> str:
+    inside = from_root(repository, path)
+    if not os.path.exists(os.path.join(repository.root, inside)):
+        raise RefusedError(f"no file or folder {path}; give a path from {repository.root}")
+    return inside
