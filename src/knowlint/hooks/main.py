@@ -3,29 +3,37 @@
 import gc
 import sys
 
-from knowlint.errors import KnowlintError
-from knowlint.hooks import framework, merge, native
-from knowlint.output.console import Console, run_guarded
-from knowlint.repo.repository import Repository
-
-_HOOKS = {
-    "pre-commit": native.pre_commit,
-    "post-merge": native.post_merge,
-    "post-rewrite": native.post_rewrite,
-    "merge": merge.merge_file,
-    "framework-check": framework.check_files,
-    "framework-sync": framework.sync_files,
-}
+_AGENT_HOOKS = ("session-start", "after-edit")
 
 
 def main(arguments: list[str]) -> int:
     # The process is short, and collecting would walk the cached facts again and again for nothing.
     gc.disable()
+    if arguments and arguments[0] in _AGENT_HOOKS:
+        from knowlint.hooks.agent import run_hook
 
-    def run() -> int:
-        if not arguments or arguments[0] not in _HOOKS:
-            raise KnowlintError(f"usage: knowlint hook {'|'.join(_HOOKS)}")
-        with Repository() as repository:
-            return _HOOKS[arguments[0]](repository, Console(sys.stderr), arguments[1:])
+        return run_hook(arguments[0])
+    from knowlint.output.console import run_guarded
 
-    return run_guarded(run)
+    return run_guarded(lambda: _run_git_hook(arguments))
+
+
+def _run_git_hook(arguments: list[str]) -> int:
+    """The imports are here because an agent's hook mostly ends without the engine."""
+    from knowlint.errors import KnowlintError
+    from knowlint.hooks import framework, merge, native
+    from knowlint.output.console import Console
+    from knowlint.repo.repository import Repository
+
+    hooks = {
+        "pre-commit": native.pre_commit,
+        "post-merge": native.post_merge,
+        "post-rewrite": native.post_rewrite,
+        "merge": merge.merge_file,
+        "framework-check": framework.check_files,
+        "framework-sync": framework.sync_files,
+    }
+    if not arguments or arguments[0] not in hooks:
+        raise KnowlintError(f"usage: knowlint hook {'|'.join([*hooks, *_AGENT_HOOKS])}")
+    with Repository() as repository:
+        return hooks[arguments[0]](repository, Console(sys.stderr), arguments[1:])
