@@ -1,18 +1,17 @@
 """`knowlint status`."""
 
 from collections import Counter
-from typing import Any
 
 import click
 
 from knowlint.cli.options import output_format, print_json, stdout
 from knowlint.engine.kind import Gauge
-from knowlint.engine.workspace import Workspace
+from knowlint.operations.status import ignored_knowledge, status
 from knowlint.output.console import Console, plural, printable
-from knowlint.repo.install import Hooks, State
+from knowlint.repo.install import State
 from knowlint.repo.repository import Repository
-from knowlint.repo.work_tree import WorkTree
-from knowlint.tree.paths import ancestors
+
+__all__ = ["command", "ignored_knowledge"]
 
 _FULLEST = 20
 
@@ -24,12 +23,9 @@ def command(show_all: bool, output: str) -> int:
     """Show how full each file is, and whether the hooks are active."""
     with Repository() as repository:
         workspace = repository.on_disk(history=False)
-        state = Hooks(repository).state if repository.has_git else State.ABSENT
-        gauges = {path: [each for each in workspace.facts(path).gauges if not each.subject] for path in workspace.files}
-        ignored = ignored_knowledge(workspace)
+        state, ignored, files = whole = status(repository, workspace)
     if output == "json":
-        files = [_file_json(workspace, path, found) for path, found in gauges.items()]
-        print_json({"root": repository.root, "hooks": state.value, "ignored": ignored, "files": files})
+        print_json({"root": repository.root, **whole.to_json()})
         return 0
 
     console = stdout()
@@ -37,38 +33,15 @@ def command(show_all: bool, output: str) -> int:
         "" if state is not State.ABSENT else "; run `knowlint init`" if repository.has_git else "; there is no git here"
     )
     console.print(f"{console.style('Hooks:', 'bold')} {state}{advice}")
-    formats = Counter(_format_name(workspace, path) for path in workspace.files)
+    formats = Counter(file.format for file in files)
     found = ", ".join(f"{name} ({plural(count, 'file')})" for name, count in sorted(formats.items()))
     console.print(f"{console.style('Found:', 'bold')} {found or 'no knowledge files'}")
     for problem in workspace.config.problems[:1]:
         console.print(f"{problem.place.path} has an error; `knowlint check` shows it.")
     for path in ignored:
         console.print(printable(f"Git ignores {path}, so commits will not see it."))
-    _print_room(console, {path: found for path, found in gauges.items() if found}, show_all)
+    _print_room(console, {file.path: file.gauges for file in files if file.gauges}, show_all)
     return 0
-
-
-def ignored_knowledge(workspace: Workspace) -> list[str]:
-    """The outermost ignored folder, or else the file, of all knowledge that git does not see."""
-    tree, found = workspace.tree, set()
-    if isinstance(tree, WorkTree):
-        for path in workspace.files.keys() - tree.tracked.keys() - set(tree.untracked):
-            around = [f"{folder}/" for folder in ancestors(path) if folder][::-1]
-            found.add(next((part for part in (*around, path) if tree.is_ignored(part)), ""))
-    return sorted(found - {""})
-
-
-def _format_name(workspace: Workspace, path: str) -> str:
-    name = workspace.kind(path).name
-    owners = (each.name for each in workspace.setup.catalog.formats if any(kind.name == name for kind in each.kinds))
-    return next(owners, "configured")
-
-
-def _file_json(workspace: Workspace, path: str, gauges: list[Gauge]) -> dict[str, Any]:
-    limits = [
-        {"unit": each.unit, "used": each.used, "limit": each.limit, "left": each.limit - each.used} for each in gauges
-    ]
-    return {"path": path, "format": _format_name(workspace, path), "kind": workspace.kind(path).name, "limits": limits}
 
 
 def _print_room(console: Console, gauges: dict[str, list[Gauge]], show_all: bool) -> None:
