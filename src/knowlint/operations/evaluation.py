@@ -1,14 +1,21 @@
 """Files of queries, and how well recall answers those whose answers are known."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from knowlint.errors import KnowlintError
-from knowlint.operations.recall import Answer, Result
+from knowlint.operations.recall import Answer, Result, recalling
+from knowlint.operations.recall_options import DEFAULT_RESULTS, RecallOptions
+from knowlint.repo import clock
+from knowlint.repo.local_records import log
+from knowlint.repo.location import locate
+from knowlint.search.indexing import Progress, no_progress
 from knowlint.text.encoding import decode
 from knowlint.text.jsonl_file import JsonlFile
 from knowlint.text.values import get_list, get_text, normalized
+
+EVALUATION_LOG = "evaluations"
 
 
 class Question(NamedTuple):
@@ -39,6 +46,17 @@ def read_questions(data: bytes) -> list[Question]:
         relevant = frozenset(map(str, get_list(record, "relevant") or filter(None, [get_text(record, "relevant")])))
         found.append(Question(source.position(start)[0], text, relevant, "" if text.strip() else 'no query in "q"'))
     return sorted(found, key=lambda question: question.line)
+
+
+def evaluate(
+    questions: Sequence[Question], root: str = ".", progress: Progress = no_progress, **options: Unpack[RecallOptions]
+) -> Scores:
+    """Asks each question, and keeps the scores for the report."""
+    with recalling(root, progress, **options) as session:
+        scores = score((question, session.ask(question.text)) for question in progress(questions, "Query"))
+    record = {"ts": clock.now().isoformat(), "k": options.get("k", DEFAULT_RESULTS), **scores._asdict()}
+    log(locate(root).state_folder, EVALUATION_LOG, record)
+    return scores
 
 
 def score(answered: Iterable[tuple[Question, Answer]]) -> Scores:

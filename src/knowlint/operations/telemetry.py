@@ -1,4 +1,4 @@
-"""OpenTelemetry spans. They are sent only if the environment names an endpoint, and never hold any text."""
+"""Spans: how long a step took. They never hold any text, and go to OpenTelemetry only if the environment says where."""
 
 import os
 import time
@@ -8,38 +8,56 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING
 
+from knowlint.repo import clock
+from knowlint.repo.local_records import log
+
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider
 
 Attributes = dict[str, str | int | float | bool]
+
+SPAN_LOG = "spans"
 
 _SECONDS = 2
 _run_id: ContextVar[str] = ContextVar("run_id", default="")
 
 
 @contextmanager
-def span(name: str, run_id: str = "", kind: str | None = None) -> Iterator[Attributes]:
-    """Yields the attributes, for the caller to fill in. A span inside another has its `run_id`."""
-    attributes: Attributes = {"kind": kind or "any", "bytes": 0, "items": 0, "pii.present": False}
+def span(name: str, run_id: str = "", kind: str | None = None, state_folder: str = "") -> Iterator[Attributes]:
+    """Yields the attributes, for the caller to fill in. With a `state_folder`, its figures are kept for the report."""
+    attributes: Attributes = {"kind": kind or "any", "bytes": 0, "items": 0, "pii.present": False, "success": False}
+    with _sent(name, run_id, attributes):
+        start = time.perf_counter()
+        try:
+            yield attributes
+            attributes["success"] = True
+        finally:
+            attributes["latency_ms"] = round((time.perf_counter() - start) * 1000, 3)
+            if state_folder:
+                figures = {key: attributes[key] for key in ("latency_ms", "items", "bytes", "success")}
+                log(state_folder, SPAN_LOG, {"ts": clock.now().isoformat(), "name": name, **figures})
+
+
+@contextmanager
+def _sent(name: str, run_id: str, attributes: Attributes) -> Iterator[None]:
+    """A span inside another has its `run_id`."""
     provider = _provider(_endpoint())
     if not provider:
-        yield attributes
+        yield
         return
     from opentelemetry.trace import StatusCode
 
-    run_id, start, success = run_id or _run_id.get() or os.urandom(16).hex(), time.perf_counter(), False
+    run_id = run_id or _run_id.get() or os.urandom(16).hex()
     tracer = provider.get_tracer("knowlint")
     # The message of an exception could quote the input, so it is left out.
     with tracer.start_as_current_span(name, record_exception=False, set_status_on_exception=False) as current:
         token = _run_id.set(run_id)
         try:
-            yield attributes
-            success = True
+            yield
         finally:
             _run_id.reset(token)
-            latency = (time.perf_counter() - start) * 1000
-            current.set_attributes(attributes | {"run_id": run_id, "latency_ms": latency, "success": success})
-            current.set_status(StatusCode.OK if success else StatusCode.ERROR)
+            current.set_attributes(attributes | {"run_id": run_id})
+            current.set_status(StatusCode.OK if attributes["success"] else StatusCode.ERROR)
 
 
 def _endpoint() -> str:
