@@ -1,0 +1,37 @@
+"""`knowlint report`."""
+
+import sys
+
+import click
+
+from knowlint.cli.options import dry_run, stdout
+from knowlint.operations.report import gather
+from knowlint.operations.report.saving import save
+from knowlint.output.console import printable, progress
+from knowlint.output.report import as_json, as_page
+from knowlint.output.text import summary
+from knowlint.repo.repository import Repository
+
+
+@click.command("report")
+@click.option("--output", "-o", metavar="FILE", type=click.Path(), help="Where to write it, or - for standard output.")
+@click.option("--format", "form", type=click.Choice(["html", "json"]), default="html", help="The page, or its data.")
+@dry_run
+def command(output: str | None, form: str, dry_run: bool) -> None:
+    """Write one web page that shows the state of the knowledge.
+
+    It has the findings, how full each file is, the anchors, the entities, the events and what has been measured.
+    It needs no network.
+    """
+    if output == "" or (output is None and form == "html"):
+        raise click.UsageError("say where the report goes, as in --output report.html")
+    with Repository() as repository:
+        workspace = repository.on_disk()
+        workspace.setup = workspace.setup._replace(progress=progress)
+        report = gather(repository, workspace)
+        content = as_json(report) if form == "json" else as_page(report)
+        if output is None or output == "-":
+            sys.stdout.write(content.decode())
+            return
+        save(repository, workspace, output, content, dry_run=dry_run)
+    stdout().print(printable(f"{'Would write' if dry_run else 'Wrote'} {output}: {summary(report.findings)}."))

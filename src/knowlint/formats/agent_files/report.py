@@ -1,0 +1,25 @@
+"""What agent files give to the report: the graph of each MCP memory file."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from knowlint.engine.workspace import Workspace
+from knowlint.formats.agent_files.files import MCP_MEMORY
+from knowlint.text.values import get_text
+
+if TYPE_CHECKING:
+    from knowlint.operations.report.graphs import Entity, Graph, Relationship
+
+
+def graphs(workspace: Workspace) -> Iterator["Graph"]:
+    for claim in workspace.of_kind(MCP_MEMORY):
+        entities: dict[str, Entity] = {}
+        relationships: list[Relationship] = []
+        for _, record in workspace.document(claim.path).records():
+            if get_text(record, "type") == "relation":
+                source, target, kind = (get_text(record, key) for key in ("from", "to", "relationType"))
+                relationships.append({"source": source, "target": target, "type": kind, "label": ""})
+            elif name := get_text(record, "name"):
+                kind = get_text(record, "entityType")
+                entities[name] = {"id": name, "name": name, "type": kind, "state": "", "history": []}
+        yield {"name": claim.path, "path": claim.path, "entities": [*entities.values()], "relationships": relationships}

@@ -1,0 +1,48 @@
+"""The report as JSON, and as one page that draws that same JSON."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from knowlint.operations.report import Report
+from knowlint.output import machine
+
+_SCRIPTS = ("dom", "findings", "room", "anchors", "layout", "graph", "timelines", "entities", "events", "measurements")
+
+
+def as_json(report: Report) -> bytes:
+    return _encoded(json.dumps(_data(report), ensure_ascii=False, indent=2) + "\n")
+
+
+def as_page(report: Report) -> bytes:
+    """The repository's text is only ever in the data block. The policy lets nothing run or load but our own."""
+    style, script = _asset("page.css"), "\n".join(_asset(f"{name}.js") for name in (*_SCRIPTS, "main"))
+    page = Template(_asset("page.html")).substitute(
+        generator=report.about["generator"],
+        policy=f"default-src 'none'; base-uri 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}",
+        style=style,
+        script=script,
+        # With no "<" in it, the block cannot be ended from within.
+        data=json.dumps(_data(report), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+    return _encoded(page)
+
+
+def _data(report: Report) -> dict[str, Any]:
+    return report.about | machine.as_json(report.findings) | report.sections
+
+
+def _asset(name: str) -> str:
+    return (files("knowlint.output") / "page" / name).read_text("utf-8")
+
+
+def _allowed(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def _encoded(text: str) -> bytes:
+    """A file name that is not UTF-8 becomes a JSON escape."""
+    return text.encode(errors="backslashreplace")
