@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 
+from knowlint.engine.config import OWN_FILE
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError, RefusedError
 from knowlint.repo.disk import Disk, from_os
@@ -37,6 +38,8 @@ def _obstacle(repository: Repository, workspace: Workspace, output: str, content
     if path := _inside(location.root, real):
         if path in workspace.files:
             return "is a knowledge file"
+        if path in (OWN_FILE, "pyproject.toml"):
+            return "would be taken for the configuration"
         if path in workspace.edited([FileEdit(path, None, content)]).files:
             return "would be taken for a knowledge file"
     return "" if _is_replaceable(real) else "exists, and is not a report"

@@ -1,7 +1,6 @@
 // Where each entity goes. Each gets a cell of a staggered grid, so no name can cover another however many there are.
 // Annealing then swaps them about until related ones are close. The same graph always gives the same picture.
 
-const ROW = 46;
 const SLACK = 1.25;
 
 /** `links` are pairs of indexes. Returns a point for each of `count` nodes. Those with no links are below `rule`. */
@@ -17,7 +16,7 @@ function layOut(count, links, room, cellWidth) {
   const loose = nodes.filter((node) => !neighbours[node].length);
   const columns = Math.max(Math.min(Math.floor(room / cellWidth - 0.5), Math.ceil(Math.sqrt(count * 2))), 1);
   const step = Math.min(room / (columns + 0.5), 200);
-  const row = count > 60 ? ROW : ROW * 1.5;
+  const row = count <= 60 ? 68 : step > 100 ? 38 : 46;
   const cell = (index, top) => {
     const line = Math.floor(index / columns);
     return { x: room / 2 + step * ((index % columns) - columns / 2 + 0.25 + (line % 2) / 2), y: top + line * row };

@@ -39,7 +39,7 @@ function tiles({ findings, files, anchors, graphs, events }) {
       ? tile("anchors", "Sound anchors", faultsIn(totals) ? "warn" : "good", percent(totals.sound / checked), `${number(totals.sound)} of ${number(checked)} checked`)
       : tile("anchors", "Sound anchors", "", "–", "none to check"),
     tile("entities", "Entities", "", number(sum(graphs, (graph) => graph.entities.length)), plural(links, "relationship")),
-    tile("events", "Events", "", number(sum(events, (row) => row.count)), events.length ? `the last on ${events.at(-1).day}` : "none recorded"),
+    tile("events", "Events", "", number(sum(events, (row) => row.count)), events.length ? `last on ${events.at(-1).day}` : "none recorded"),
   );
 }
 

@@ -11,7 +11,9 @@ function drawTimelines(graph, today, room, choose) {
   const start = least(periods, (period) => timeOf(period.first_day));
   const end = Math.max(timeOf(today), most(periods, (period) => timeOf(period.last_day ?? period.first_day))) + DAY;
   const share = (time) => (time - start) / (end - start);
-  const tones = hues(periods.map((period) => period.state));
+  // A state is also written out, so hues may repeat.
+  const states = [...new Set(periods.map((period) => period.state))];
+  const tones = new Map(states.map((state, at) => [state, `hue${at % HUES}`]));
 
   function stretch(period) {
     const [from, to] = [share(timeOf(period.first_day)), period.last_day ? share(timeOf(period.last_day)) : 1];
@@ -21,9 +23,9 @@ function drawTimelines(graph, today, room, choose) {
   }
   function row(entity) {
     const name = el("button.name", { title: entity.name, onclick: () => choose(entity.id) }, entity.name);
-    return el("li", name, el("div.track", entity.history.map(stretch)));
+    return el("li", name, el("div.track", entity.history.map(stretch)), el("span.now", entity.state));
   }
-  const ticks = dateTicks(start, end, Math.max(room / 140, 2)).filter(([time]) => share(time) < 0.93);
+  const ticks = dateTicks(start, end, Math.max(room / 150, 2)).filter(([time]) => share(time) < 0.93);
   const axis = el("div.track", ticks.map(([time, label]) => el("span.date", { style: { left: width(share(time)) } }, label)));
   const rows = el("div");
   function narrow(ids) {
@@ -31,5 +33,5 @@ function drawTimelines(graph, today, room, choose) {
     put(rows, shown.length ? paged("ul.timelines", shown, 10, row) : empty("No timeline matches."));
   }
   const heading = el("header", el("h3", "State timelines"), note("The latest change first"));
-  return [el("div.past", heading, el("div.axis", el("span"), axis), rows), narrow];
+  return [el("div.past", heading, el("div.axis", el("span"), axis, el("span.now.quiet", "Now")), rows), narrow];
 }
