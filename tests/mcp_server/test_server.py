@@ -118,7 +118,7 @@ def test_without_the_extra_it_says_how_to_install_it(example):
     program = "import sys; sys.modules['mcp'] = None; from knowlint.__main__ import main; main()"
     result = example.run(sys.executable, "-c", program, "mcp")
     assert (result.code, result.out) == (2, "")
-    assert "pip install 'knowlint[mcp]'" in result.err
+    assert "pip install '.[mcp]'" in result.err
 
 
 @pytest.mark.parametrize(("arguments", "told"), [(("--as", "nobody"), "no role nobody"), (("--root", "x"), "no such")])

@@ -11,10 +11,9 @@ from io import StringIO
 import click
 
 from knowlint.cli.options import dry_run, print_json, stderr, stdout
-from knowlint.engine.baseline import brought_in
 from knowlint.engine.changes import fix
-from knowlint.engine.check import check
 from knowlint.engine.problem import Finding, Severity
+from knowlint.engine.scope import check_scope, files_in
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError
 from knowlint.output import machine
@@ -57,10 +56,11 @@ def command(
     gc.disable()  # The process is short, and collecting would walk the facts again and again for nothing.
     with Repository(_start(paths), use_cache=not no_cache) as repository:
         scope = [_from_root(repository.root, path) for path in paths]
-        find = _finder(scope, only_new=staged or since is not None)
+        find = partial(check_scope, scope=scope, only_new=staged or since is not None)
         with repository.writer.locked() if apply_fixes and not dry_run else nullcontext():
             workspace = repository.staged(scope) if staged else repository.on_disk(scope, since)
-            workspace.setup = workspace.setup._replace(is_thorough=apply_fixes, work_ahead=partial(_ahead, repository))
+            work_ahead = partial(repository.spread, counted=progress)
+            workspace.setup = workspace.setup._replace(is_thorough=apply_fixes, work_ahead=work_ahead)
             if apply_fixes:
                 fixed = _fix(repository, workspace, find, staged=staged, dry_run=dry_run)
                 answer = _answer(*fixed, scope, output, strict)
@@ -71,10 +71,6 @@ def command(
                 )
     sys.stdout.write(answer.text)
     return answer.exit_code
-
-
-def _ahead(repository: Repository, items: Sequence[str], work: Callable[[str], object], label: str) -> None:
-    repository.spread(items, work, partial(progress, label=label))
 
 
 def _start(paths: Sequence[str]) -> str:
@@ -96,24 +92,6 @@ def _from_root(root: str, path: str) -> str:
     if not is_within(real.replace(os.sep, "/"), root.replace(os.sep, "/").rstrip("/")):
         raise KnowlintError(f"{path} is outside the repository at {root}")
     return from_os(real[len(root) :].replace(os.sep, "/").lstrip("/"))
-
-
-def _covers(scope: Sequence[str], path: str) -> bool:
-    return not scope or any(is_within(path, named) for named in scope)
-
-
-def _in_scope(workspace: Workspace, scope: Sequence[str]) -> list[str]:
-    return [path for path in workspace.files if _covers(scope, path)]
-
-
-def _finder(scope: Sequence[str], *, only_new: bool) -> Callable[[Workspace], list[Finding]]:
-    def find(workspace: Workspace) -> list[Finding]:
-        paths = _in_scope(workspace, scope)
-        workspace.setup.work_ahead(paths, workspace.facts, "Reading file")
-        findings = brought_in(workspace) if only_new else check(workspace, paths if scope else None)
-        return [each for each in findings if _covers(scope, each.path) or each.rule == "invalid-config"]
-
-    return find
 
 
 def _fix(
@@ -158,5 +136,5 @@ def _report(console: Console, workspace: Workspace, findings: list[Finding], sco
         print_findings(console, workspace, findings)
         fixable = sum(finding.fixable for finding in findings)
         advice = f" {fixable:,} can be fixed with `knowlint check --fix`." if fixable else ""
-        checked = plural(len(_in_scope(workspace, scope)), "file")
+        checked = plural(len(files_in(workspace, scope)), "file")
         console.print(("\n" if findings else "") + f"Checked {checked}: {summary(findings)}.{advice}")

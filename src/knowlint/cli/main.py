@@ -1,7 +1,6 @@
 """The command group. A command's module is loaded only when it runs."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -19,7 +18,7 @@ SECTIONS = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names if find_spec(f"knowlint.cli.{name}")]
+        return [name for names in SECTIONS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

@@ -1,6 +1,7 @@
 """`knowlint report`."""
 
 import sys
+from functools import partial
 
 import click
 
@@ -27,7 +28,7 @@ def command(output: str | None, form: str, dry_run: bool) -> None:
         raise click.UsageError("say where the report goes, as in --output report.html")
     with Repository() as repository:
         workspace = repository.on_disk()
-        workspace.setup = workspace.setup._replace(progress=progress)
+        workspace.setup = workspace.setup._replace(work_ahead=partial(repository.spread, counted=progress))
         report = gather(repository, workspace)
         content = as_json(report) if form == "json" else as_page(report)
         if output is None or output == "-":

@@ -3,9 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from knowlint.engine.baseline import brought_in
-from knowlint.engine.check import check
 from knowlint.engine.problem import Finding
+from knowlint.engine.scope import check_scope
 from knowlint.errors import RefusedError
 from knowlint.operations.access import Access
 from knowlint.repo.disk import from_os
@@ -18,13 +17,8 @@ def findings_in(access: Access, paths: Sequence[str] = (), since: str | None = N
     with Repository(access.root) as repository:
         scope = [_existing(repository, path) for path in paths]
         workspace = repository.on_disk(scope, since)
-
-        def covers(path: str) -> bool:
-            return not scope or any(is_within(path, named) for named in scope)
-
-        focus = [*filter(covers, workspace.files)] if scope else None
-        found = check(workspace, focus) if since is None else brought_in(workspace)
-        shown = access.readable(workspace, {each.path for each in found if covers(each.path)})
+        found = check_scope(workspace, scope, only_new=since is not None)
+        shown = access.readable(workspace, {each.path for each in found})
         return [each for each in found if each.path in shown or each.rule == "invalid-config"]
 
 

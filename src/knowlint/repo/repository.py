@@ -110,11 +110,11 @@ class Repository:
         others = [base] if disowned else [self._staged_base(tree, commit) for commit in self._incoming()]
         return self.workspace(tree, [base], (), [head._replace(disowned=disowned), *others])
 
-    def spread(self, items: Sequence[str], work: "Work", counted: "Counted" = iter) -> None:
+    def spread(self, items: Sequence[str], work: "Work", label: str, counted: "Counted") -> None:
         """Do work whose result is cached, on as many cores as it deserves."""
         from knowlint.repo.spread import spread
 
-        spread(self.memo, self._git, items, work, counted)
+        spread(self.memo, self._git, items, work, label, counted)
 
     def at(self, commit: str) -> GitTree:
         return GitTree(self.git, commit_entries(self.git, commit), self.memo)

@@ -15,18 +15,18 @@ from knowlint.repo.git import Git
 _TRIAL_SECONDS, _SECONDS_WORTH_A_CORE, _MAX_CORES = 0.05, 0.15, 8
 
 Work = Callable[[str], object]
-Counted = Callable[[Sequence[str]], Iterable[str]]
+Counted = Callable[[Sequence[str], str], Iterable[str]]
 
 
-def spread(memo: Memo, git: Git, items: Sequence[str], work: Work, counted: Counted = iter) -> None:
-    """Do `work` on each item, for the sake of what it puts in `memo`. `counted` may show the progress."""
+def spread(memo: Memo, git: Git, items: Sequence[str], work: Work, label: str, counted: Counted) -> None:
+    """Do `work` on each item, for the sake of what it puts in `memo`. `counted` shows the progress under `label`."""
     done, cores = _trial(memo, items, work)
     children = []
     try:
         for core in range(1, cores):
             with suppress(OSError):
                 children.append(_fork(memo, git, items[done + core :: cores], work))
-        for item in counted(items[done::cores]):
+        for item in counted(items[done::cores], label):
             work(item)
         for _, pipe in children:
             with open(pipe, "rb", closefd=False) as answer, suppress(EOFError, pickle.UnpicklingError):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from knowlint import __version__
 from knowlint.engine.check import check
 from knowlint.engine.problem import Finding
+from knowlint.engine.scope import check_scope
 from knowlint.engine.workspace import Workspace
 from knowlint.operations.report.anchors import anchor_health
 from knowlint.operations.report.census import census
@@ -30,9 +31,7 @@ def gather(repository: Repository, workspace: Workspace) -> Report:
         "name": os.path.basename(repository.root),
         "commit": repository.head if repository.has_git else None,
     }
-    for path in workspace.setup.progress(list(workspace.files), "Reading file"):
-        workspace.facts(path)
-    findings, found, rules = check(workspace), status(repository, workspace), workspace.setup.catalog.rules
+    findings, found, rules = check_scope(workspace), status(repository, workspace), workspace.setup.catalog.rules
     sections = {
         "rules": {name: rules[name].summary for name in sorted({finding.rule for finding in findings})},
         **found.to_json(),
