@@ -1,5 +1,6 @@
 """The `knowlint` program."""
 
+import os
 import sys
 
 
@@ -10,6 +11,9 @@ def main() -> None:
         from knowlint.hooks.main import main as run_hook
 
         sys.exit(run_hook(arguments[1:]))
+    if sys.getfilesystemencoding() == "ascii" and not "".join(arguments).isascii():
+        # Under this locale, words in any other script would arrive as escaped bytes, and be stored so.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if arguments[:1] == ["context"] and (options := _plain_context_options(arguments[1:])):
         sys.exit(_print_context(*options))
 

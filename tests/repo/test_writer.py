@@ -44,7 +44,7 @@ def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(folder, writer):
             break
         assert code == 9
         if outcomes[-1] == NEW:
-            writer.apply([FileEdit(path, after, before) for path, before, after in EDITS])
+            writer.apply([FileEdit(path, after, before) for path, before, after, _ in EDITS])
     assert outcomes == [OLD] * outcomes.count(OLD) + [NEW] * outcomes.count(NEW)
     assert min(outcomes.count(OLD), outcomes.count(NEW)) > 3
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.scratch import ENTITIES, LOG, event
@@ -22,6 +24,13 @@ def test_a_move_keeps_sub_folders_and_mends_links_both_ways(vault):
     assert vault.read("v/index.md") == "[x](<02_Derived/sub/my note.md>)\n"
     assert path not in vault.contents()
     assert vault.rules() == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it uses POSIX permissions")
+def test_a_private_note_stays_private(vault):
+    (vault.root / add(vault, "03_External/a.md")).chmod(0o600)
+    report(vault, "move", "03_External/a.md", 2)
+    assert (vault.root / "v/02_Derived/a.md").stat().st_mode & 0o777 == 0o600
 
 
 def test_bom_line_ends_comments_and_quotes_survive(vault):

@@ -7,6 +7,7 @@ import click
 
 from knowlint.cli.options import dry_run, output_format, print_json, stderr, stdout
 from knowlint.cli.recall import F, as_role, search_options
+from knowlint.llm.answer import read_input
 from knowlint.operations import memory
 from knowlint.operations.evaluation import read_questions, score
 from knowlint.operations.recall import recalling
@@ -54,7 +55,10 @@ def command() -> None:
 @_write_options
 def add(text: str | None, for_role: str | None, role: str | None, dry_run: bool, output: str, **fields: Any) -> None:
     """Add one item. A TEXT of - is read from standard input."""
-    fields |= {"text": sys.stdin.read().strip() if text == "-" else text, "role": for_role}
+    fields |= {
+        "text": read_input(sys.stdin.buffer.read(), "the text") if text == "-" else text,
+        "role": for_role,
+    }
     _report(memory.add(_given(fields), role=role, dry_run=dry_run), dry_run, output)
 
 

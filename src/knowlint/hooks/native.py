@@ -45,8 +45,8 @@ def _join(repository: Repository, console: Console, edits: list[FileEdit]) -> No
     if not edits:
         return
     left = carry_to_work_tree(repository, edits)
-    stage(repository, edits)
+    sparse = stage(repository, edits)
     for edit in edits:
         console.print(f"knowlint: {describe(edit)}")
-    for path in left:
+    for path in (path for path in left if path not in sparse):
         console.print(f"knowlint: {printable(path)} has unstaged edits, so its copy on disk was left as it is")

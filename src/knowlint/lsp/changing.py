@@ -101,7 +101,7 @@ def _warn(ls: Server, message: str) -> None:
 
 def _workspace_edit(ls: Server, root: Root, action: Action) -> types.WorkspaceEdit:
     workspace, splices = root.editing.view.live, dict(action.splices)
-    for path, before, after in action.files:
+    for path, before, after, _ in action.files:
         if before is not None and after is not None:
             splices[path] = [Splice(0, len(workspace.document(path).text), after.decode())]
     changes = _changes(root, splices)
@@ -112,7 +112,7 @@ def _workspace_edit(ls: Server, root: Root, action: Action) -> types.WorkspaceEd
 
 
 def _file_steps(root: Root, action: Action, able: Sequence[str]) -> Iterator[_Step]:
-    for path, before, after in action.files:
+    for path, before, after, _ in action.files:
         if after is None and types.ResourceOperationKind.Delete in able:
             yield types.DeleteFile(root.uri_of(path))
         elif before is None and after is not None and types.ResourceOperationKind.Create in able:

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -70,7 +71,7 @@ def record_named(
 ) -> Report:
     """`name` is what an error calls the batch."""
     data = batch if isinstance(batch, bytes) else _as_json(batch)
-    with Repository(os.fspath(root)) as repository, repository.writer.locked():
+    with Repository(os.fspath(root)) as repository, nullcontext() if dry_run else repository.writer.locked():
         store = _store(repository, open_project(repository, project, create=True))
         checked = read_batch(data, name, store.project.workspace.config)
         if is_repeat(store, checked):
@@ -80,7 +81,7 @@ def record_named(
 
 def prune(*, project: str | None = None, root: Folder = ".", dry_run: bool = False) -> Report:
     """Remove what is too old or over a limit, and regenerate."""
-    with Repository(os.fspath(root)) as repository, repository.writer.locked():
+    with Repository(os.fspath(root)) as repository, nullcontext() if dry_run else repository.writer.locked():
         return _finish(repository, _store(repository, open_project(repository, project)), [], dry_run=dry_run)
 
 

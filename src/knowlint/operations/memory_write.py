@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple, TypedDict
 
 from knowlint.engine.config import Config
@@ -81,7 +81,7 @@ class Write:
 
 @contextmanager
 def writing(repository: Repository, action: str, options: WriteOptions) -> Iterator[Write]:
-    with repository.writer.locked():
+    with nullcontext() if options.get("dry_run") else repository.writer.locked():
         workspace = _workspace(repository)
         require_sound(workspace.config)
         role = role_named(workspace.config, options.get("role"))

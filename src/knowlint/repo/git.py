@@ -3,12 +3,13 @@
 import os
 import re
 import subprocess
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Collection, Container, Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
 from knowlint.errors import KnowlintError
-from knowlint.repo.disk import from_git, from_os, to_git
+from knowlint.repo.disk import Disk, from_git, from_os, to_git
+from knowlint.tree.paths import ancestors
 from knowlint.tree.view import MAX_FILE_BYTES, OversizedError, UnreadableError
 
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
@@ -127,6 +128,17 @@ class Git:
         if path not in self.asked_ignored:
             self.asked_ignored[path] = self._ask_ignored(path)
         return self.asked_ignored[path]
+
+    def is_ignored_in(self, tracked: Container[str], path: str) -> bool:
+        """Also heeds the `.gitignore` files that a sparse checkout leaves out, which git then reads from the index."""
+        if self.is_ignored(path):
+            return True
+        rules = (file for folder in ancestors(path) if (file := f"{folder}/.gitignore") in tracked)
+        if all(os.path.lexists(Disk(self._folder).path(file)) for file in rules):
+            return False
+        with suppress(GitError):
+            return bool(self.run("check-ignore", "--stdin", "-z", stdin=_ignore_request(path)))
+        return False
 
     def are_ignored(self, paths: Collection[str]) -> dict[str, bool]:
         """For many paths, one question is much quicker than one for each."""

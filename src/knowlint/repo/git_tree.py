@@ -45,7 +45,7 @@ class GitTree(Tree):
         return self.entries[path][7:]
 
     def is_ignored(self, path: str) -> bool:
-        return self._git.is_ignored(path)
+        return self._git.is_ignored_in(self.entries, path)
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         slot, keys = f"sniff {blob_id(pattern.pattern)}", {path: self.key(path) for path in paths}

@@ -12,10 +12,10 @@ from knowlint.repo.repository import Repository
 from knowlint.tree.view import FileEdit
 
 
-def stage(repository: Repository, edits: Collection[FileEdit]) -> None:
-    """Put the edits into the commit that is being made."""
+def stage(repository: Repository, edits: Collection[FileEdit]) -> list[str]:
+    """Put the edits into the commit that is being made. Returns the paths that a sparse checkout leaves out."""
     git = repository.git
-    _update_index(git, edits, {})
+    sparse = _update_index(git, edits, {})
     # `git commit PATH` builds the commit in an index of its own. The real one waits in index.lock, which git renames
     # if the commit goes through and deletes if not. Without the same edits there, the files would show as changed.
     waiting = os.path.join(repository.location.git_folder, "index.lock")
@@ -26,6 +26,7 @@ def stage(repository: Repository, edits: Collection[FileEdit]) -> None:
         _update_index(
             git, [found for edit in edits if (found := _rebased(repository, edit, staged[edit.path]))], environment
         )
+    return sparse
 
 
 def carry_to_work_tree(repository: Repository, edits: Collection[FileEdit]) -> list[str]:
@@ -44,36 +45,42 @@ def carry_to_work_tree(repository: Repository, edits: Collection[FileEdit]) -> l
     return left
 
 
-def _update_index(git: Git, edits: Collection[FileEdit], environment: Mapping[str, str]) -> None:
+def _update_index(git: Git, edits: Collection[FileEdit], environment: Mapping[str, str]) -> list[str]:
     if not edits:
-        return
+        return []
     listed = git.fields(
         "--literal-pathspecs",
         "ls-files",
         "--stage",
+        "-t",
         "-z",
         "--",
         *(edit.path for edit in edits),
         environment=environment,
     )
-    old = {path: entry.split() for entry, _, path in (row.partition("\t") for row in listed)}
+    old = {path: entry.split() for entry, _, path in (row[2:].partition("\t") for row in listed)}
     ids = {
         data: git.run("hash-object", "-w", "--stdin", stdin=data).decode().strip()
         for data in {edit.after for edit in edits}
         if data is not None
     }
     rows = []
-    for path, _, after in edits:
+    for path, _, after, _ in edits:
         if after is not None:
             rows.append(f"{old[path][0] if path in old else FILE} {ids[after]}\t{path}\0")
         elif path in old:
             rows.append(f"0 {old[path][1]}\t{path}\0")
     git.run("update-index", "-z", "--index-info", stdin=to_git("".join(rows)), environment=environment)
+    # A new entry has lost this mark, without which git takes a file that is not checked out for a deleted one.
+    marked = {row.partition("\t")[2] for row in listed if row[0] == "S"}
+    if sparse := [edit.path for edit in edits if edit.path in marked and edit.after is not None]:
+        git.run("update-index", "--skip-worktree", "--", *sparse, environment=environment)
+    return sparse
 
 
 def _rebased(repository: Repository, edit: FileEdit, current: bytes | None) -> FileEdit | None:
     """The same edit, made to `current`. None if `current` has changes that stand in its way."""
-    path, before, after = edit
+    path, before, after, _ = edit
     if current in (before, after):
         return FileEdit(path, current, after)
     if current is None or before is None:

@@ -51,7 +51,7 @@ class WorkTree(Tree):
         return self._last[1]
 
     def is_ignored(self, path: str) -> bool:
-        return bool(self._git and self._git.is_ignored(path))
+        return bool(self._git and self._git.is_ignored_in(self._sparse, path))
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         return [path for path in paths if self._has(path, pattern)]

@@ -25,6 +25,10 @@ _Step = tuple[str, str | None, bool]
 """A path, the id of the content that it must still have, and whether it gets new content rather than being removed."""
 
 
+class UnwritableError(KnowlintError):
+    pass
+
+
 class Writer:
     def __init__(self, root: str, state_folder: str, lock_folder: str = "") -> None:
         self._root, self._state, self._lock = root, state_folder, os.path.join(lock_folder or state_folder, "lock")
@@ -42,7 +46,11 @@ class Writer:
 
         lock = InterProcessLock(self._lock)
         with _THREADS:
-            if not lock.acquire(timeout=LOCK_SECONDS, max_delay=0.02):
+            try:
+                is_acquired = lock.acquire(timeout=LOCK_SECONDS, max_delay=0.02)
+            except OSError as error:
+                raise UnwritableError(f"cannot write {self._lock}: {error.strerror}; nothing was changed") from None
+            if not is_acquired:
                 raise KnowlintError(f"another knowlint has been writing for over {LOCK_SECONDS} seconds; try again")
             try:
                 self._is_locked = True
@@ -55,7 +63,7 @@ class Writer:
     def finish_interrupted(self) -> None:
         """Readers call this, so that they never see half of a change."""
         if os.path.exists(self._committed) or os.path.exists(self._prepared):
-            with suppress(OSError), self.locked():
+            with suppress(OSError, UnwritableError), self.locked():
                 pass
 
     def apply(self, edits: Collection[FileEdit]) -> None:
@@ -63,8 +71,8 @@ class Writer:
             return
         with self.locked():
             for edit in edits:
-                if self.read(edit.path) != edit.before:
-                    raise RefusedError(f"{edit.path} changed while knowlint was working; nothing was written")
+                if (current := self.read(edit.path)) != edit.before:
+                    raise _unexpected(edit.path, current)
             self._prepare(edits)
             os.replace(self._prepared, self._committed)
             self._recover()
@@ -92,13 +100,13 @@ class Writer:
         try:
             os.makedirs(self._state, exist_ok=True)
             _write(self._prepared, json.dumps(steps).encode())
-            for path, before, after in edits:
+            for path, _, after, moved_from in edits:
                 if after is not None:
                     target = self._target(path)
                     os.makedirs(os.path.dirname(target), exist_ok=True)
                     _write(_pending(target), after)
-                    if before is not None:
-                        os.chmod(_pending(target), os.stat(target).st_mode)
+                    with suppress(FileNotFoundError):
+                        os.chmod(_pending(target), os.stat(self._target(moved_from or path)).st_mode)
         except OSError as error:
             self._recover()
             raise KnowlintError(
@@ -127,6 +135,14 @@ class Writer:
             os.replace(_pending(target), target)
         else:
             _remove(target)
+
+
+def _unexpected(path: str, current: bytes | None) -> RefusedError:
+    if current is not None:
+        return RefusedError(f"{path} changed while knowlint was working; nothing was written")
+    return RefusedError(
+        f"{path} is not on disk; nothing was written. In a sparse checkout: git sparse-checkout add {folder_of(path)}"
+    )
 
 
 def _id(data: bytes | None) -> str | None:

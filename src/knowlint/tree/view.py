@@ -28,6 +28,8 @@ class FileEdit(NamedTuple):
     path: str
     before: bytes | None
     after: bytes | None
+    moved_from: str = ""
+    """The file whose permissions a new one takes over."""
 
     @property
     def action(self) -> str:
@@ -38,7 +40,7 @@ def chain(first: Iterable[FileEdit], second: Iterable[FileEdit]) -> list[FileEdi
     """One edit for each file that does what `first` and then `second` do."""
     edits = {edit.path: edit for edit in first}
     for edit in second:
-        edits[edit.path] = edit._replace(before=edits[edit.path].before) if edit.path in edits else edit
+        edits[edit.path] = edits.get(edit.path, edit)._replace(after=edit.after)
     return [edit for edit in edits.values() if edit.before != edit.after]
 
 

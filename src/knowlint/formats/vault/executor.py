@@ -59,7 +59,7 @@ def execute(
         report.moved.append(outcome.move)
         workspace = outcome.after
         for edit in outcome.edits:
-            edits[edit.path] = edit._replace(before=edits.get(edit.path, edit).before)
+            edits[edit.path] = edits.get(edit.path, edit)._replace(after=edit.after)
     # Removals go last, so that even between a kill and the recovery every note is on disk under its own name.
     changes = (edit for edit in edits.values() if edit.before != edit.after)
     return report, sorted(changes, key=lambda edit: edit.after is None)

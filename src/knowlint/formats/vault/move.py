@@ -40,7 +40,7 @@ def plan_move(workspace: Workspace, note: Note, layer: int, now: datetime) -> Pl
 
     splices = relink(workspace, workspace.edited([FileEdit(new, None, document.bytes), *leaving]), renames)
     fields = {"layer": layer, "updated": now.date().isoformat()}
-    arrival = FileEdit(new, None, with_fields(old, document.source.spliced(splices.pop(old, [])), fields))
+    arrival = FileEdit(new, None, with_fields(old, document.source.spliced(splices.pop(old, [])), fields), old)
     # A link that may not be mended is left as it is. If it does not survive that, the move is held.
     linking = [workspace.document(path) for path in splices if not why_untouchable(workspace, path)]
     mended = [FileEdit(each.path, each.bytes, each.source.spliced(splices[each.path])) for each in linking]

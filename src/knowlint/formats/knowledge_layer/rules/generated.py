@@ -28,7 +28,7 @@ def stale_generated(workspace: Workspace) -> Iterator[Problem]:
     if workspace.config.problems:
         return
     generated = {folder_of(folder_of(claim.path)) for claim in workspace.of_kind(files.INDEX, files.SNAPSHOT)}
-    for path, before, after in generate(workspace, workspace.focus).edits if generated else ():
+    for path, before, after, _ in generate(workspace, workspace.focus).edits if generated else ():
         if before is not None and after is not None:
             document = workspace.document(path)
             place = document.at(*_first_difference(document.value, json.loads(after)))
