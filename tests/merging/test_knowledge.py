@@ -38,6 +38,14 @@ def assert_everything_is_kept(repo):
     assert repo.try_commit().code == 0
 
 
+def test_counts_add_when_written_with_a_point(hooked, diverge):
+    result = diverge(
+        lambda repo: repo.replace(STATE, '"run_count": 5', '"run_count": 6.0'),
+        lambda repo: repo.replace(STATE, '"run_count": 5', '"run_count": 7'),
+    )
+    assert (result.code, hooked.load(STATE)["run_count"]) == (0, 8)
+
+
 @pytest.mark.parametrize("how", WAYS)
 def test_two_branches(hooked, diverge, how):
     result = diverge(

@@ -1,6 +1,7 @@
 """References in the strings of JSON or JSONL. Works on the text, so a broken file still shows its references."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
 from knowlint.anchors.in_text import bare_path, marks, references_in_text
@@ -35,7 +36,8 @@ def _joined_paths(value: str) -> Iterator[Reference]:
 
 def _outside_fences(value: str) -> Iterator[Reference]:
     """A string may hold a whole Markdown note."""
-    return (found for found in references_in_text(value) if value.count("```", 0, found.start) % 2 == 0)
+    fences = [fence.end() for fence in re.finditer("```", value)]
+    return (found for found in references_in_text(value) if bisect_right(fences, found.start) % 2 == 0)
 
 
 def _in_string(text: str, start: int, end: int, find: Callable[[str], Iterable[Reference]]) -> Iterator[Reference]:

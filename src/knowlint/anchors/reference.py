@@ -42,7 +42,7 @@ class Reference(NamedTuple):
 
 
 _NUMBER = r"(\d{1,9})(?!\d)"
-_HASH_RANGE = re.compile(rf"#(L{_NUMBER}(?:C\d+)?(?:([-–—~])(?:L?{_NUMBER}(?:C\d+)?)?)?)(?![A-Za-z_])")
+_HASH_RANGE = re.compile(rf"#(L{_NUMBER}(?:C\d++)?(?:([-–—~])(?:L?{_NUMBER}(?:C\d+)?)?+|(?![-–—~]L?\d)))(?![A-Za-z_])")
 _NEXT_HASH_RANGE = re.compile(r"[,;] ?(?=#L\d)")
 _COLON_RANGE = re.compile(rf"({_NUMBER}(?:([-–—]){_NUMBER}|:\d+)?)(?![A-Za-z_]|\.\d|/)")
 _NEXT_COLON_RANGE = re.compile(r",(?=\d)|, (?=\d+[-–—]\d)")

@@ -11,7 +11,7 @@ from knowlint.engine.meanings import Meanings
 from knowlint.engine.merge import Merged, Versions
 from knowlint.engine.merge.logs import merge_log
 from knowlint.engine.merge.markers import with_markers
-from knowlint.engine.merge.notes import merge_note
+from knowlint.engine.merge.notes import IsMechanical, merge_note
 from knowlint.engine.origins import Origins
 from knowlint.engine.workspace import Workspace
 from knowlint.formats import facets
@@ -29,16 +29,15 @@ def merge_versions(repository: Repository, files: Sequence[str], path: str, mark
     if path not in workspace.files or max(map(len, contents)) > MAX_FILE_BYTES:
         return by_lines
     versions = Versions(*(Document(path, data, workspace.kind(path), workspace.config) for data in contents))
-    merged = _merge(repository, workspace, versions, is_clean_by_lines=by_lines[1])
+    renumbering = _Renumbering(repository, workspace, versions)
+    merged = merge_by_kind(versions, renumbering.is_mechanical, is_clean_by_lines=by_lines[1])
     if not merged:
         return by_lines
     whole = Splice(0, len(versions.ours.text), with_markers(merged, marker_size))
     return versions.ours.source.spliced([whole]), merged.ours == merged.theirs
 
 
-def _merge(
-    repository: Repository, workspace: Workspace, versions: Versions, *, is_clean_by_lines: bool
-) -> Merged | None:
+def merge_by_kind(versions: Versions, is_mechanical: IsMechanical, *, is_clean_by_lines: bool) -> Merged | None:
     kind, formats = versions.ours.kind, facets("merging")
     for facet in formats:
         if merger := getattr(facet, "MERGERS", {}).get(kind.name):
@@ -49,7 +48,7 @@ def _merge(
     if is_clean_by_lines or kind.syntax is Syntax.OPAQUE:
         return None
     has_entries = any(kind.name in getattr(facet, "ENTRY_KINDS", ()) for facet in formats)
-    return merge_note(versions, _Renumbering(repository, workspace, versions).is_mechanical, has_entries=has_entries)
+    return merge_note(versions, is_mechanical, has_entries=has_entries)
 
 
 class _Renumbering:

@@ -13,7 +13,7 @@ from knowlint.text.source import Fault
 from knowlint.text.values import Pointer
 from knowlint.text.yaml_file import YamlFile
 
-_NEXT_FIELD = r"(?=\n[a-z][\w-]*:(?:\s|\Z)(?<!user:.)(?<!assistant:.)|\s*\Z)"
+_NEXT_FIELD = r"(?=\n[a-z][\w-]*:(?:\s|\Z)(?<!user:.)(?<!assistant:.)|(?<!\s)\s*+\Z)"
 
 
 class Frontmatter(Parsed):

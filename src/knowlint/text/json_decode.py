@@ -1,10 +1,12 @@
 """Strict JSON decoding at the speed of the standard library, with faults in plain words."""
 
 import json
+import math
 import re
 from typing import Any
 
 from knowlint.text.source import Fault
+from knowlint.text.strays import stray_character
 from knowlint.text.values import MAX_DEPTH, too_deep
 
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
@@ -21,7 +23,9 @@ class JsonError(Exception):
 class Decoder:
     def __init__(self) -> None:
         self.saw_repeated_key = False
-        self._decode = json.JSONDecoder(object_pairs_hook=self._object, parse_constant=_refuse).raw_decode
+        self._decode = json.JSONDecoder(
+            object_pairs_hook=self._object, parse_float=_finite, parse_constant=_finite
+        ).raw_decode
 
     def read(self, text: str, start: int = 0) -> tuple[Any, int]:
         """One value, and the offset at which it ends."""
@@ -65,8 +69,11 @@ _WORDING = {
 }
 
 
-def _refuse(constant: str) -> None:
-    raise ValueError(constant)
+def _finite(written: str) -> float:
+    """Python reads `1e999` as infinity, which could not be written back."""
+    if not math.isfinite(number := float(written)):
+        raise ValueError(written)
+    return number
 
 
 def _explain(text: str, error: json.JSONDecodeError) -> JsonError:
@@ -83,6 +90,10 @@ def _explain(text: str, error: json.JSONDecodeError) -> JsonError:
         return JsonError(len(before) - 1, "a comma with nothing after it", "remove the comma")
     if text.startswith(("//", "/*", "#"), at):
         return JsonError(at, "JSON has no comments", "remove the comment, or move it into a field")
+    if text.startswith("```", at):
+        return JsonError(at, "a Markdown code fence in JSON", "remove the fence")
+    if error.msg.startswith("Expecting") and (stray := stray_character(text[at])):
+        return JsonError(at, *stray)
     for start, (message, hint) in _WORDING.items():
         if error.msg.startswith(start):
             return JsonError(at, message, hint)
@@ -100,6 +111,8 @@ def _nested_too_deep(text: str, start: int) -> JsonError:
 
 
 def _bad_number(text: str, start: int) -> JsonError:
-    tokens = re.compile(STRING + r"|(NaN|-?Infinity|(?<!\d)\d{4000})").finditer(text, start)
-    offset = next((token.start() for token in tokens if token[1]), start)
+    tokens = re.compile(STRING + r"|(NaN|-?Infinity|-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?)").finditer(
+        text, start
+    )
+    offset = next((token.start() for token in tokens if token[1] and not math.isfinite(float(token[1]))), start)
     return JsonError(offset, "a number that JSON cannot hold", "write a finite number, or null")

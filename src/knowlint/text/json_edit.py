@@ -37,7 +37,16 @@ def _dumps(value: object, indent: str | None) -> str:
 
 
 def _is_same(old: Any, new: Any) -> bool:
-    return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
+    return bool(old == new) and _has_same_types(old, new)
+
+
+def _has_same_types(old: Any, new: Any) -> bool:
+    """For equal values. Python takes `true` for 1."""
+    if isinstance(old, dict):
+        return all(_has_same_types(item, new[key]) for key, item in old.items())
+    if isinstance(old, list):
+        return all(map(_has_same_types, old, new))
+    return isinstance(old, bool) == isinstance(new, bool)
 
 
 class _Editor:

@@ -5,7 +5,7 @@ import json
 from knowlint.text.json_decode import Decoder, JsonError, skip_space
 from knowlint.text.json_places import Places, repeated_keys
 from knowlint.text.parsed import Member, Parsed
-from knowlint.text.values import Pointer
+from knowlint.text.values import Pointer, needs_normalizing
 
 
 class JsonFile(Parsed):
@@ -22,7 +22,8 @@ class JsonFile(Parsed):
             return
         self.value, self.has_value = value, True
         self._root, self._places = (start, end), Places(text)
-        if decoder.saw_repeated_key:
+        # Names are compared in NFC, so two spellings of one would hide each other.
+        if decoder.saw_repeated_key or needs_normalizing(text):
             self.repeated_keys = repeated_keys(text, start, end)
 
     def locate(self, pointer: Pointer) -> Member:

@@ -61,7 +61,7 @@ def repeated_keys(text: str, start: int, end: int) -> list[Extent]:
         elif token[0] == "}":
             open_objects.pop()
         elif token[2]:
-            name = json.loads(token[1])
+            name = normalized(_decode(token[1])[0])
             if name in open_objects[-1]:
                 repeats.append(token.span(1))
             open_objects[-1].add(name)

@@ -1,6 +1,8 @@
 """A JSON Lines file, read record by record so that one broken line hides nothing else."""
 
 import re
+from contextlib import suppress
+from typing import Any
 
 from knowlint.text.json_decode import STRING, Decoder, JsonError, skip_space
 from knowlint.text.json_places import Places, repeated_keys
@@ -23,6 +25,7 @@ class JsonlFile(Parsed):
         self.faults: list[Fault] = []
         self.repeated_keys: list[Extent] = []
         self._text, self._places, self._decoder = text, Places(text), Decoder()
+        self._window, self._shift = "", 0
 
         at = skip_space(text, 0)
         while at < len(text):
@@ -40,7 +43,6 @@ class JsonlFile(Parsed):
 
     def _read_record(self, start: int) -> int:
         text = self._text
-        stop = _end_of_record(text, start)
         glued = bool(self.extents) and text.find("\n", self.extents[-1][1], start) < 0
         self._decoder.saw_repeated_key = False
         try:
@@ -48,12 +50,10 @@ class JsonlFile(Parsed):
                 raise JsonError(
                     0, "text after the end of the record", "remove it: a line holds one record and no comma"
                 )
-            # A slice keeps the cost of an error, which counts the lines before it, from growing with the file.
-            value, length = self._decoder.read(text[start:stop])
+            value, end = self._decode(start)
         except JsonError as error:
             self.faults.append(error.fault(start))
-            return stop
-        end = start + length
+            return _end_of_record(text, start)
         if glued:
             self.glued.append(len(self.value))
         if text.find("\n", start, end) >= 0:
@@ -64,7 +64,18 @@ class JsonlFile(Parsed):
         self.extents.append((start, end))
         return end
 
+    def _decode(self, start: int) -> tuple[Any, int]:
+        """Reads from a slice, since an error costs as much as the text before it. One slice may serve many records."""
+        if start - self._shift < len(self._window):
+            with suppress(JsonError):
+                value, end = self._decoder.read(self._window, start - self._shift)
+                return value, self._shift + end
+        self._window, self._shift = self._text[start : _end_of_record(self._text, start)], start
+        value, end = self._decoder.read(self._window)
+        return value, start + end
 
+
+_CLOSING = re.compile(r"\n[]}].*|(?=\n\{)|\Z")
 _CONTINUATION = re.compile(r'(?:\n\s*+(?:[]}"]|(?<=[ \t])(?!\{.*\}$)).*)*+', re.MULTILINE)
 
 
@@ -75,11 +86,8 @@ def _end_of_record(text: str, start: int) -> int:
         return len(text)
     if text.startswith("{", end + 1):
         return end
-    if text[start:end].strip() in ("{", "["):
-        closing = re.compile(r"\n[]}].*|(?=\n\{)").search(text, end)
-        if closing and text[start - 1 : start] not in (" ", "\t"):
-            return closing.end()
-    match = _CONTINUATION.match(text, end)
+    is_opening = text[start:end].strip() in ("{", "[") and text[start - 1 : start] not in (" ", "\t")
+    match = _CLOSING.search(text, end) if is_opening else _CONTINUATION.match(text, end)
     return match.end() if match else end
 
 

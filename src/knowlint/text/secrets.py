@@ -9,6 +9,7 @@ import importlib
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from knowlint.text.source import Splice, splice
@@ -97,7 +98,8 @@ _HINTS = re.compile(
 def _tokens(text: str, start: int, end: int) -> Iterator[Secret]:
     if not _HINTS.search(text, start, end):
         return
-    for match in _prefixes().finditer(text, start, end + 100):
+    # Each prefix reads on to the end of the word, so a word made of prefixes would take quadratic time.
+    for match in islice(_prefixes().finditer(text, start, end + 100), 50):
         group = match.lastindex or 1
         if group > len(_PLUGINS):
             secret = Secret(*match.span(group), _OWN[group - len(_PLUGINS) - 1][0])
@@ -109,7 +111,7 @@ def _tokens(text: str, start: int, end: int) -> Iterator[Secret]:
 
 def _confirmed(text: str, prefix: re.Match[str], plugin: str) -> str | None:
     """The whole token that starts with `prefix`, if detect-secrets knows its shape."""
-    rest = re.compile(r"[\w+/=-]+(?:\.[\w-]{20,})?", re.ASCII).match(text, prefix.end())
+    rest = re.compile(r"[\w+/=-]{1,4000}(?:\.[\w-]{20,})?", re.ASCII).match(text, prefix.end())
     if not rest or len(rest[0]) < 16 or _is_placeholder(rest[0]):
         return None
     module, name = plugin.split(".")

@@ -89,7 +89,12 @@ def splice(text: str, splices: Iterable[Splice]) -> str:
 
 
 def nfc(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
+    if text.isascii() or unicodedata.is_normalized("NFC", text):
+        return text
+    # Sorting a run of combining marks takes quadratic time, so it is done in pieces that end before ASCII or a stop.
+    return "".join(
+        unicodedata.normalize("NFC", piece) for piece in re.findall(r"(?s).{1,64}[^\0-\x7f、。]{0,256}", text)
+    )
 
 
 def fold(name: str) -> str:

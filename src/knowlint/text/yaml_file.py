@@ -11,14 +11,20 @@ from typing import Any
 import yaml
 
 from knowlint.text.parsed import Extent, Member, Parsed
-from knowlint.text.source import Fault, Source, nfc
-from knowlint.text.values import MAX_DEPTH, Pointer
+from knowlint.text.source import Fault, Source, line_around, nfc
+from knowlint.text.strays import invisible
+from knowlint.text.values import MAX_DEPTH, Pointer, too_deep
 
 MAX_ALIASED_VALUES = 10_000
+_CHARACTERS_PER_VALUE = 100
+"""A long text counts as many values, or a few aliases of it could fill the memory."""
 
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep", "flatten the data"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # YAML ends a line at these or refuses them. Editors and agents do neither.
 _STRAY = re.compile("[\r\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# In the indentation, or where the space after a name belongs.
+_HIDDEN_SYNTAX = re.compile(r" *+(?:[\w-]++:)?[\x1b\xa0\u200b\u3000]")
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(?:([0-9]{1,100})|(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]{1,2})?)")
 
@@ -32,7 +38,7 @@ class YamlFile(Parsed):
     def __init__(self, text: str, shift: int = 0) -> None:
         """`shift` is the offset of `text` in its file."""
         self.repeated_keys: list[Extent] = []
-        self._source, self._shift = Source(_STRAY.sub(" ", text)), shift
+        self._text, self._source, self._shift = text, Source(_STRAY.sub(" ", text)), shift
         self._members: dict[Pointer, Member] = {(): Member((0, 0), (0, 0))}
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._count = self._aliased = 0
@@ -55,17 +61,20 @@ class YamlFile(Parsed):
                 if started:
                     raise self._error(event, "a second YAML document", "keep one document in a file")
                 value, started = self._value(next(events), events, ())[0], True
+                if self._aliased and too_deep(value):
+                    raise self._error(event, *_TOO_DEEP)
         return value
 
     def _value(self, event: Any, events: Iterator[Any], pointer: Pointer) -> tuple[Any, Extent]:
         if len(pointer) > MAX_DEPTH:
-            raise self._error(event, f"nested more than {MAX_DEPTH} levels deep", "flatten the data")
+            raise self._error(event, *_TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event), self._extent(event)
         before = self._count
         self._count += 1
         if isinstance(event, yaml.ScalarEvent):
             value, extent = _scalar(event.value) if event.implicit[0] else event.value, self._extent(event)
+            self._count += len(event.value) // _CHARACTERS_PER_VALUE
         else:
             read = self._sequence if isinstance(event, yaml.SequenceStartEvent) else self._mapping
             value, end = read(events, pointer)
@@ -116,6 +125,12 @@ class YamlFile(Parsed):
         # What was left open is the place to look, not the place at which the parser gave up.
         left_open = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         at = self._offset(error.context_mark if left_open else error.problem_mark)
+        line_start, line_end = line_around(self._text, at - self._shift)
+        if found := _HIDDEN_SYNTAX.match(self._text, line_start, line_end):
+            at = self._shift + found.end()
+            return Fault(at - 1, at, *invisible(found[0][-1]))
+        if "nesting depth" in problem:  # The parser looks ahead, and may meet a limit of its own first.
+            return Fault(at, at + 1, *_TOO_DEEP)
         if "mapping values" in problem:
             return Fault(at, at + 1, "a colon in a value that has no quotes", "put the value in quotes")
         message = f"{problem} {error.context or ''}".strip()

@@ -49,7 +49,7 @@ _FORMS = {
 
 def parse_condition(tag: str) -> Condition:
     """Also reads a spelling that can mean only one thing, such as `time=8:00`. `str` gives the proper one."""
-    text = re.sub(r"\s*([=>:~–-])\s*", r"\1", tag.strip().lower())
+    text = re.sub(r" ?([=>:~–-]) ?", r"\1", " ".join(tag.lower().split()))
     if match := re.fullmatch(r"time==?([0-9]{1,2}):([0-9]{2})(?::00)?", text):
         if int(match[1]) > 23 or int(match[2]) > 59:
             raise ConditionError(f"{tag} is not a time of day", "write a time from 00:00 to 23:59")

@@ -29,8 +29,8 @@ class _Registry(DataMerge):
     """Counts add. Where both sides have changed one field, the record with the later time wins."""
 
     def merge(self, base: Any, ours: Any, theirs: Any, field: str = "", later: int | None = None) -> Any:
-        if field in _COUNTS and isinstance(ours, int) and isinstance(theirs, int):
-            return max(ours + theirs - (base if isinstance(base, int) else 0), 0)
+        if field in _COUNTS and isinstance(ours, int | float) and isinstance(theirs, int | float):
+            return max(ours + theirs - (base if isinstance(base, int | float) else 0), 0)
         if (
             field in (*_CLOCKS, *_FIRST_TIMES, "updated_at")
             and instant(ours)
