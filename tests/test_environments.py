@@ -74,6 +74,13 @@ CHECKOUTS = {
 }
 
 
+def enter(checkout, tmp_path, monkeypatch):
+    """The checkout, and the line end of its files."""
+    for name, value in ASCII_LOCALE.items() if checkout == "ascii locale" else ():
+        monkeypatch.setenv(name, value)
+    return CHECKOUTS[checkout](tmp_path), "\r\n" if checkout == "autocrlf" else "\n"
+
+
 def succeed(repo, *arguments, **options):
     result = repo.run("knowlint", *arguments, **options)
     assert (result.code, result.err) == (0, ""), result.text
@@ -86,9 +93,7 @@ def push_down(repo, path, newline="\n"):
 
 @pytest.mark.parametrize("checkout", CHECKOUTS)
 def test_a_day_s_work(tmp_path, monkeypatch, checkout):
-    repo, newline = CHECKOUTS[checkout](tmp_path), "\r\n" if checkout == "autocrlf" else "\n"
-    for name, value in ASCII_LOCALE.items() if checkout == "ascii locale" else ():
-        monkeypatch.setenv(name, value)
+    repo, newline = enter(checkout, tmp_path, monkeypatch)
     succeed(repo, "init")
     succeed(repo, "check", "--strict")
     succeed(repo, "sync")
@@ -117,6 +122,32 @@ def test_a_day_s_work(tmp_path, monkeypatch, checkout):
     refused = repo.try_commit()
     assert refused.code == 1
     assert f"{NOTE}:2:8: error[missing-target]" in refused.err
+
+
+@pytest.mark.parametrize("checkout", ["autocrlf", "sparse index", "sha256", "ascii locale"])
+def test_a_merge(tmp_path, monkeypatch, checkout):
+    repo, newline = enter(checkout, tmp_path, monkeypatch)
+    succeed(repo, "init")
+    for number, branch in enumerate(("theirs", "ours"), 1):
+        repo.git("switch", "--create", branch, "main")
+        repo.append(LOG, event(number).replace("\n", newline))
+        line = "def shipping_fee(" if branch == "ours" else "FREE_SHIPPING_FROM ="
+        repo.replace(CODE, line, f"# {branch}{newline}" * number + line)
+        repo.commit(verify=True)
+    repo.git("merge", "theirs")
+    repo.commit(verify=True)
+    assert repo.git("show", f"HEAD:{LOG}").endswith(event(2) + event(1))
+    assert repo.read(NOTE) == LINK.format("10-L14").replace("\n", newline)
+    assert repo.status() == []
+    succeed(repo, "check", "--strict")
+
+
+def test_evidence_keeps_its_hash_in_a_crlf_checkout(tmp_path):
+    source = origin(tmp_path)
+    succeed(source, "memory", "evidence", "src/checkout.py")
+    succeed(source, "memory", "snapshot")
+    source.commit()
+    succeed(clone(source, "--config", "core.autocrlf=true"), "check", "--strict")
 
 
 def test_hangul_words_arrive_whole_under_an_ascii_locale(example):

@@ -94,8 +94,8 @@ def _parts(data: bytes, count: int) -> list[bytes]:
 
 
 def _words(text: str) -> set[str]:
-    """Not what has digits or a slash in it: ids, numbers and paths are there to be corrected."""
-    return set(re.findall(r"[a-z가-힣]{2,}", re.sub(r"\S*[\d/\\]\S*", "", nfc(text).lower())))
+    """Not counts, nor what has digits or a slash in it: those are there to be corrected."""
+    return set(re.findall(r"[a-z가-힣]{2,}", re.sub(r'"total_.*|\S*[\d/\\]\S*', "", nfc(text).lower())))
 
 
 def _names(document: Document) -> set[str]:

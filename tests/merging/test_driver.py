@@ -83,3 +83,12 @@ def test_merge_attributes_of_the_users_own_stay(example):
         "knowlint",
         "unspecified",
     ]
+
+
+def test_a_record_with_a_key_twice_is_not_merged_by_field(hooked, diverge):
+    result = diverge(
+        lambda repo: repo.replace("memory.jsonl", '"entityType": "module"', '"entityType": "module", "x": 1'),
+        lambda repo: repo.replace("memory.jsonl", '"module"', '"module", "é": "one", "e\\u0301": "two"'),
+    )
+    assert result.code == 1
+    assert all(word in hooked.read("memory.jsonl") for word in ('"x"', "one", "two"))

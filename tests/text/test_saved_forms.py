@@ -35,9 +35,7 @@ def readings(scratch):
 def test_another_way_of_saving_reads_the_same(copied, form):
     before = readings(copied)
     for path in copied.contents():
-        # A ledger holds the hash of its evidence's bytes.
-        if "evidence" not in path:
-            copied.write(path, SAME[form](copied.read(path)))
+        copied.write(path, SAME[form](copied.read(path)))
     assert copied.findings() == []
     assert readings(copied) == before
 

@@ -9,6 +9,7 @@ from knowlint.engine.document import Document
 from knowlint.engine.merge import Merged, Versions
 from knowlint.engine.merge.data import ABSENT, DataMerge, by_key
 from knowlint.text.json_edit import one_line, rewrite
+from knowlint.text.json_places import repeated_keys
 from knowlint.text.jsonl_file import JsonlFile
 from knowlint.text.source import splice
 from knowlint.text.values import get_text
@@ -54,6 +55,9 @@ def _merge(
                 yield line.text + "\n"
         elif key not in ours or key not in theirs or mine == other:
             yield line.text + "\n"
+        elif any(repeated_keys(side[key].text, 0, len(side[key].text)) for side in (ours, theirs)):
+            # Merging by field would drop one of the two values.
+            yield data.whole(base.get(key), ours[key], theirs[key], None).text + "\n"
         else:
             record = data.merge(old, mine, other)
             yield (one_line(record) if "\n" in line.text else splice(line.text, rewrite(line.text, record))) + "\n"
