@@ -62,6 +62,12 @@ def inside_submodule(tmp_path):
     return Scratch(outer.root / "inner")
 
 
+def in_hangul_folders(tmp_path):
+    repo = clone(origin(tmp_path), name="작업")
+    repo.git("worktree", "add", "--detach", tmp_path / "옆 작업")
+    return repo
+
+
 CHECKOUTS = {
     "autocrlf": lambda tmp_path: clone(origin(tmp_path), "--config", "core.autocrlf=true"),
     "sparse": lambda tmp_path: sparse(tmp_path, ".omc", "memory", "소스"),
@@ -70,7 +76,7 @@ CHECKOUTS = {
     "submodule not checked out": lambda tmp_path: with_submodule(tmp_path, checked_out=False),
     "inside a submodule": inside_submodule,
     "sha256": lambda tmp_path: origin(tmp_path, "--object-format=sha256"),
-    "ascii locale": lambda tmp_path: clone(origin(tmp_path), name="작업"),
+    "ascii locale": in_hangul_folders,
 }
 
 
@@ -156,6 +162,14 @@ def test_hangul_words_arrive_whole_under_an_ascii_locale(example):
     succeed(example, "memory", "add", "-", stdin="홍차는 가을", **ASCII_LOCALE, KNOWLINT_NOW=NOW)
     assert "녹차는 봄에 들어온다" in example.read(".memory/items/2026-04.jsonl")
     assert "홍차는 가을" in example.read(".memory/items/2026-04.jsonl")
+
+
+def test_hangul_paths_are_found_under_an_ascii_locale(tmp_path):
+    repo = in_hangul_folders(tmp_path)
+    assert "created" in succeed(repo, "memory", "ingest", "memory", **ASCII_LOCALE).out
+    repo.append(NOTE, "[없는 글](없음.md)\n")
+    edit = json.dumps({"cwd": str(repo.root), "tool_input": {"file_path": str(repo.root / NOTE)}})
+    assert "missing-target" in succeed(repo, "hook", "after-edit", stdin=edit, **ASCII_LOCALE).out
 
 
 @pytest.mark.parametrize("index", ["--no-sparse-index", "--sparse-index"])

@@ -5,15 +5,15 @@ import sys
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Under this locale, words in any other script would be stored as escaped bytes, and paths in it not be found.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A commit and the start of a conversation should not wait for click to load, so they are dispatched ahead of it.
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"]:
         from knowlint.hooks.main import main as run_hook
 
         sys.exit(run_hook(arguments[1:]))
-    if sys.getfilesystemencoding() == "ascii" and not "".join(arguments).isascii():
-        # Under this locale, words in any other script would arrive as escaped bytes, and be stored so.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if arguments[:1] == ["context"] and (options := _plain_context_options(arguments[1:])):
         sys.exit(_print_context(*options))
 

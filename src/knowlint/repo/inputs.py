@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from knowlint.errors import KnowlintError
-from knowlint.repo.disk import from_os
+from knowlint.repo.disk import Disk, from_os
 from knowlint.repo.work_tree import WorkTree
 from knowlint.tree.inputs import Input, Skipped, is_url
 from knowlint.tree.paths import name_of
@@ -47,7 +47,7 @@ def _folder(folder: str, root: str, tree: Tree) -> Iterator[Input | Skipped]:
     own = _name(folder, root)
     heeds_git = not own.startswith("file://") and (own == "." or not tree.is_ignored(f"{own}/"))
     for path in files.paths:
-        name = _name(os.path.join(folder, path), root)
+        name = _name(os.path.normpath(Disk(folder).path(path)), root)
         if heeds_git and name not in tree.paths:
             yield Skipped(name, "git ignores it")
         elif name_of(path).startswith(".") or path in files.paths.links:
