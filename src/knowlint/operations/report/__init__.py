@@ -4,7 +4,6 @@ import os
 from typing import Any, NamedTuple
 
 from knowlint import __version__
-from knowlint.engine.check import check
 from knowlint.engine.problem import Finding
 from knowlint.engine.scope import check_scope
 from knowlint.engine.workspace import Workspace
