@@ -1,0 +1,88 @@
+"""Replaying an answer and spreading work over cores change no answer."""
+
+import os
+import random
+import sys
+import time
+
+import pytest
+
+from knowlint.cli import check
+from tests.scratch import BIN
+
+NOTE = "memory-bank/a.md"
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """Has an entry for each answer that was worked out rather than replayed."""
+    calls, original = [], check.check_scope
+    monkeypatch.setattr(check, "check_scope", lambda *given, **named: calls.append(1) or original(*given, **named))
+    return calls
+
+
+def settled_findings(repo):
+    """An answer is kept only if its files are older than a tick of the file system's clock."""
+    time.sleep(0.07 if repo.root.stat().st_ctime_ns % 10**9 else 2.1)
+    return repo.findings()
+
+
+def change_at_random(repo, chance, step):
+    code = chance.choice(sorted(path for path in repo.contents() if path.startswith("src/")))
+    lines = repo.read(code).splitlines(keepends=True)
+    match chance.randrange(8):
+        case 0:
+            (repo.root / code).rename(repo.root / f"src/moved_{step}.py")
+        case 1:
+            repo.commit()
+        case 2:
+            repo.commit()
+            repo.git("switch", "other" if "main" in repo.git("branch", "--show-current") else "main")
+        case 3:
+            repo.append(NOTE, f"- {code}#L{chance.randint(1, 9)}-12 and [log](../out/{step}.txt)\n")
+        case 4:
+            repo.write(".git/info/exclude", chance.choice(["", "out/\n"]))
+        case 5:
+            # The same size and the same time of change.
+            before = (repo.root / code).stat()
+            repo.write(code, "".join(lines[3:] + lines[:3]))
+            os.utime(repo.root / code, ns=(before.st_atime_ns, before.st_mtime_ns))
+        case _:
+            lines.insert(chance.randrange(len(lines)), f"added_{step} = True\n")
+            repo.write(code, "".join(lines[chance.randrange(2) :]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_replayed_answer_is_the_uncached_one(repo, computed, seed):
+    for name in "ab":
+        repo.write(f"src/{name}.py", "".join(f"{name}_{n} = compute_{name}({n})\n" for n in range(30)))
+    repo.write(NOTE, "- src/a.py#L5-9\n- src/b.py#L20-30\n- [log](../out/log.txt)\n")
+    repo.commit()
+    repo.git("branch", "other")
+    chance, answers = random.Random(seed), set()
+    for step in range(20):
+        change_at_random(repo, chance, step)
+        found = settled_findings(repo)
+        computed.clear()
+        assert repo.findings() == found
+        assert not computed
+        assert repo.findings("--no-cache") == found
+        answers.add(repr(found))
+    assert len(answers) > 5
+
+
+@pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="it needs Linux and two cores")
+def test_several_cores_give_the_answer_of_one(repo):
+    for number in range(400):
+        repo.write(f"memory-bank/{number}.md", f"[t](gone_{number}.md)\n" + "Some `words` and [a link](0.md).\n" * 60)
+    counting = (
+        "import os, sys; os.register_at_fork(after_in_parent=lambda: print('forked', file=sys.stderr));"
+        "from knowlint.cli.main import main; main(['check', '--format', 'json'])"
+    )
+    spread = repo.run(sys.executable, "-c", counting)
+    assert "forked" in spread.err
+    alone = repo.run(
+        "taskset", "-c", min(os.sched_getaffinity(0)), BIN / "knowlint", "check", "--no-cache", "--format=json"
+    )
+    assert len(alone.json["findings"]) == 400
+    assert spread.json == alone.json
