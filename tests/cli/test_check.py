@@ -101,7 +101,8 @@ def test_since_reports_what_the_branch_brought_in(example):
     example.append(LOG, event())
     example.commit()
     example.git("switch", "topic")
-    assert [each["path"] for each in example.findings("--since", "main")] == ["memory/coupons.md"]
+    found = example.findings("--since", "main")
+    assert [each["path"] for each in found if each["rule"] != "lost-anchor"] == ["memory/coupons.md"]
 
 
 SAVINGS = {

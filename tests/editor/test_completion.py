@@ -120,10 +120,10 @@ def test_nothing_is_offered(desk, path, text):
             [("A", 1, 5), ("f", 2, 5)],
         ),
         ("export const go = async (a) => {\n  if (a) {\n  }\n};\nfunction b() {}\n", [("go", 1, 4), ("b", 5, 5)]),
-        ("func (s *Shop) Total() int {\n\treturn 1\n}\n", [("Total", 1, 3)]),
+        ("func (s *Shop) Total() int {\n\treturn 1\n}\n", [("Shop.Total", 1, 3)]),
         ("pub(crate) fn total<T>(a: T) {\n    1\n}\n", [("total", 1, 3)]),
         ("  public static int total(int a) {\n    return 1;\n  }\n}\n", [("total", 1, 3)]),
-        ("def paid?\n  true\nend\n", [("paid?", 1, 3)]),
+        ("def paid?\n  true\nend\n", [("paid", 1, 3)]),
     ],
 )
 def test_definitions_in_several_languages(code, expected):

@@ -64,6 +64,9 @@ def test_another_manager_gets_lines_to_add(example, manager):
         example.write("lefthook.yml", "")
     before = example.contents(), hooks_and_config(example)
     assert "knowlint hook pre-commit" in example.knowlint("init").out
+    assert not (example.root / ".git/hooks/pre-commit").exists()
+    assert example.git("config", "merge.knowlint.driver")
+    example.knowlint("init", "--uninstall")
     assert (example.contents(), hooks_and_config(example)) == before
 
 

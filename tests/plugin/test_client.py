@@ -66,6 +66,10 @@ def claude(example, model, tmp_path):
         "HOME": str(tmp_path),
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
         "ANTHROPIC_API_KEY": "a-key-made-up-for-the-tests",
+        # The scripted model answers sooner than the server starts, and cannot search for its tools.
+        "MCP_CONNECTION_NONBLOCKING": "0",
+        "MCP_CONNECT_TIMEOUT_MS": "60000",
+        "ENABLE_TOOL_SEARCH": "false",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
     }
@@ -89,9 +93,9 @@ def test_the_example_batch_of_the_record_skill_is_accepted(example):
     assert "Signed for one year" in example.knowlint("record", "-", stdin=batch).out
 
 
-@pytest.mark.parametrize("folder", [PROJECT, PLUGIN], ids=["marketplace", "plugin"])
-def test_the_validator_passes(claude, folder):
-    assert "Validation passed" in claude("plugin", "validate", "--strict", folder)
+@pytest.mark.parametrize("path", [PROJECT, PLUGIN], ids=["marketplace", "plugin"])
+def test_the_validator_passes(claude, path):
+    assert "Validation passed" in claude("plugin", "validate", "--strict", path)
 
 
 def test_installed_from_this_repository_it_informs_a_whole_conversation(claude, model, example):
@@ -109,7 +113,7 @@ def test_installed_from_this_repository_it_informs_a_whole_conversation(claude, 
     assert "> # Project shop" in first
     assert all(f"knowlint:{name}" in json.dumps(model.requests[0]) for name in ("record", "recall", "organize"))
     assert (written.count("error[missing-target]"), edited.count("error[missing-target]")) == (1, 2)
-    assert "moved" in read[len(edited) - 500 :]
+    assert r'\"moved\":false' in read
     named = {name for file in PLUGIN.rglob("*.md") for name in re.findall(rf"{PREFIX}\w+", file.read_text())}
     assert named <= {tool["name"] for tool in model.requests[-1]["tools"]}
 

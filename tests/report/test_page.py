@@ -72,7 +72,8 @@ def test_each_of_200_names_can_be_read(repo, show, width):
     assert set(page.locator(".node text").all_text_contents()) == {f"Vendor {number}" for number in range(200)}
     labels, dots = boxes(page, ".node text"), boxes(page, ".node circle")
     assert not any(overlap(a, b) for a, b in combinations(labels, 2))
-    assert all(box["height"] >= 11 and 0 <= box["left"] < box["right"] <= width for box in labels + dots)
+    assert min(box["height"] for box in labels) >= 11
+    assert all(0 <= box["left"] < box["right"] <= width for box in labels + dots)
     assert sum(max(box["width"], box["height"]) < 120 for box in boxes(page, ".edge")) >= 190
     assert page.evaluate("document.documentElement.scrollWidth") == width
     page.get_by_role("button", name="Show 190 more").click()

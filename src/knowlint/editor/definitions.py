@@ -21,4 +21,4 @@ def definitions(source: str) -> Iterator[Definition]:
     for index, line in enumerate(text.lines):
         may_be = text.is_definition(index) or line.endswith("=> {")
         if may_be and text.opens(index) and not _CALL.match(line) and (name := text.name(index)):
-            yield Definition(name, index + 1, text.block_end(index) + 1)
+            yield Definition(name.split()[-1], index + 1, text.block_end(index) + 1)
