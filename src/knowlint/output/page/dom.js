@@ -83,7 +83,7 @@ function searchBox(label, onchange) {
 /** Where there is no room for a path, its folder gives way first. */
 function pathLabel(path) {
   const cut = path.lastIndexOf("/") + 1;
-  return el("span.path", { title: path }, el("span.folder", path.slice(0, cut)), el("span.file", path.slice(cut)));
+  return el("span.path", { title: path }, cut > 0 && el("span.folder", path.slice(0, cut)), el("span.file", path.slice(cut)));
 }
 
 /** The first rows of a list, and a button for more. */
