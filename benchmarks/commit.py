@@ -54,7 +54,7 @@ def measure(report: Report) -> None:
         write_anchors(anchored, 250)
         for number in range(100_000):
             (large / "code" / str(number // 100)).mkdir(parents=True, exist_ok=True)
-            (large / "code" / str(number // 100) / f"file_{number}.py").write_text(f"x = {number % 10}\n")
+            (large / "code" / str(number // 100) / f"file_{number}.py").write_text("x = 1\n" * (number % 10))
         for each in (root, anchored, large):
             start_repository(each)
         costs = compare(

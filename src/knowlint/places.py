@@ -1,4 +1,5 @@
-"""Where a project is. Apart from its format, so that `context` can find one without loading the engine."""
+"""Where the configuration and a project are. They are named here so that finding them need not load the engine."""
 
+OWN_FILE = ".knowlint.toml"
 HOME = ".omc/daily-state"
 SYNC_FILE = ".project-sync.yaml"

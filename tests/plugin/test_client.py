@@ -113,7 +113,7 @@ def test_installed_from_this_repository_it_informs_a_whole_conversation(claude, 
     assert "> # Project shop" in first
     assert all(f"knowlint:{name}" in json.dumps(model.requests[0]) for name in ("record", "recall", "organize"))
     assert (written.count("error[missing-target]"), edited.count("error[missing-target]")) == (1, 2)
-    assert r'\"moved\":false' in read
+    assert r"\"moved\":false" in read
     named = {name for file in PLUGIN.rglob("*.md") for name in re.findall(rf"{PREFIX}\w+", file.read_text())}
     assert named <= {tool["name"] for tool in model.requests[-1]["tools"]}
 

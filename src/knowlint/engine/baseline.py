@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable
 
 from knowlint.engine.check import check_history, check_state, in_order
-from knowlint.engine.config import OWN_FILE
 from knowlint.engine.facts import citation
 from knowlint.engine.problem import Finding, Severity
 from knowlint.engine.workspace import Change, Workspace
+from knowlint.places import OWN_FILE
 from knowlint.tree.paths import ancestors, name_of
 
 _AFFECT_EVERYTHING = (".gitignore", ".gitattributes", ".gitmodules", OWN_FILE)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from knowlint.engine.kind import Catalog
 from knowlint.engine.memo import Memo
 from knowlint.engine.problem import Problem
+from knowlint.places import OWN_FILE
 from knowlint.tree.view import Tree, blob_id
 
-OWN_FILE = ".knowlint.toml"
 PYPROJECT = "pyproject.toml"
 
 

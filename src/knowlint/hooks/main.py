@@ -20,6 +20,13 @@ def main(arguments: list[str]) -> int:
 
 def _run_git_hook(arguments: list[str]) -> int:
     """The imports are here because an agent's hook mostly ends without the engine."""
+    from knowlint.repo.git import LIST_INDEX, Git
+    from knowlint.repo.location import locate
+
+    git = Git((location := locate(".")).root)
+    if location.git_folder and arguments[:1] == ["pre-commit"]:
+        git.begin(*LIST_INDEX)  # It works while the engine loads.
+
     from knowlint.errors import KnowlintError
     from knowlint.hooks import framework, merge, native
     from knowlint.output.console import Console
@@ -35,5 +42,5 @@ def _run_git_hook(arguments: list[str]) -> int:
     }
     if not arguments or arguments[0] not in hooks:
         raise KnowlintError(f"usage: knowlint hook {'|'.join([*hooks, *_AGENT_HOOKS])}")
-    with Repository() as repository:
+    with Repository(begun=(location, git)) as repository:
         return hooks[arguments[0]](repository, Console(sys.stderr), arguments[1:])

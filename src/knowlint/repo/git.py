@@ -4,12 +4,14 @@ import os
 import re
 import subprocess
 from collections.abc import Collection, Generator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import IO
 
 from knowlint.errors import KnowlintError
 from knowlint.repo.disk import from_git, from_os, to_git
 from knowlint.tree.view import MAX_FILE_BYTES, OversizedError, UnreadableError
+
+LIST_INDEX = "ls-files", "--stage", "-z"
 
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
 _CHECK_IGNORE = "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching"
@@ -23,12 +25,14 @@ class Git:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
-        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._started: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes] | None]] = {}
         self.asked_ignored: dict[str, bool] = {}
 
     def begin(self, *arguments: str) -> None:
         """Start a command that is about to be `run`, so that it works while something else does."""
-        self._started[arguments] = self._start(arguments, {}, subprocess.PIPE)
+        if arguments not in self._started:
+            spool = _spool()
+            self._started[arguments] = self._start(arguments, {}, subprocess.PIPE, spool), spool
 
     def after_fork(self) -> None:
         """Leave the running commands to the parent."""
@@ -36,8 +40,13 @@ class Git:
 
     def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] = {}) -> bytes:
         """The output of a command. A failure raises, so that it can never read as an empty answer."""
-        process = self._started.pop(arguments, None) or self._start(arguments, environment, subprocess.PIPE)
+        started = None if environment else self._started.pop(arguments, None)
+        process, spool = started or (self._start(arguments, environment, subprocess.PIPE), None)
         output, errors = process.communicate(stdin)
+        if spool:
+            with spool:
+                spool.seek(0)
+                output = spool.read()
         if process.returncode:
             reason = from_git(errors).strip() or f"exit code {process.returncode}"
             raise GitError(
@@ -139,7 +148,8 @@ class Git:
         for name in list(self._servers):
             self._stop(name)
         while self._started:
-            with suppress(OSError), self._started.popitem()[1] as process:
+            process, spool = self._started.popitem()[1]
+            with suppress(OSError), process, spool or nullcontext():
                 process.kill()
         self.asked_ignored.clear()
 
@@ -169,7 +179,7 @@ class Git:
             process.kill()
 
     def _start(
-        self, arguments: tuple[str, ...], environment: Mapping[str, str], errors: int
+        self, arguments: tuple[str, ...], environment: Mapping[str, str], errors: int, output: IO[bytes] | None = None
     ) -> subprocess.Popen[bytes]:
         # Windows would otherwise run a git.exe that lies in the repository.
         os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
@@ -179,11 +189,18 @@ class Git:
                 cwd=self._folder,
                 env={**os.environ, **_ENVIRONMENT, **environment},
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdout=output or subprocess.PIPE,
                 stderr=errors,
             )
         except OSError as error:
             raise GitError(f"git cannot be run: {error.strerror}") from None
+
+
+def _spool() -> IO[bytes] | None:
+    """A file in memory, where there is such a thing. A command stops once a pipe that nobody reads is full."""
+    with suppress(AttributeError, OSError):
+        return open(os.memfd_create("git"), "w+b", buffering=0)
+    return None
 
 
 def _ignore_request(path: str) -> bytes:

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from knowlint.engine.memo import Memo
-from knowlint.repo.git import Git, GitError
+from knowlint.repo.disk import from_git
+from knowlint.repo.git import LIST_INDEX, Git, GitError
 from knowlint.tree.paths import Paths
 from knowlint.tree.view import SNIFF_BYTES, Tree, blob_id
 
@@ -83,14 +84,23 @@ class EarlierTree(Tree):
 
 
 def index_entries(git: Git, environment: Mapping[str, str] = {}) -> Entries:
-    rows = (row.partition("\t") for row in git.fields("ls-files", "--stage", "-z", environment=environment))
+    listing = from_git(git.run(*LIST_INDEX, environment=environment))
+    fields = listing.replace(" 0\t", "\0").split("\0")
+    # With no conflict and no tab in a name, entries and paths now take turns, and need no loop in Python.
+    if listing.count("\t") == listing.count("\0") == (len(fields) - 1) / 2:
+        return dict(zip(fields[1::2], fields[::2], strict=False))
+    rows = (row.partition("\t") for row in listing.split("\0")[:-1])
     return {path: entry[:-2] for entry, _, path in rows}
 
 
-def staged_entries(git: Git) -> Entries:
+def staged_entries(git: Git, head: str | None) -> Entries:
     """The index without the files that are only meant to be added (`git add -N`), which it lists as empty."""
+    changed = "diff-index", "--cached", "--name-only", "-z", head or "", "--"
+    if head:
+        git.begin(*changed)
     entries = index_entries(git)
-    if not _EMPTY_FILES.isdisjoint(entries.values()):
+    # Asking for them outright has git look at every file on disk.
+    if not _EMPTY_FILES.isdisjoint(map(entries.get, git.fields(*changed)) if head else entries.values()):
         for path in git.fields("diff-files", "--name-only", "-z", "--diff-filter=A"):
             entries.pop(path, None)
     return entries

@@ -3,8 +3,8 @@
 import os
 from typing import NamedTuple
 
-from knowlint.engine.config import OWN_FILE
 from knowlint.errors import KnowlintError
+from knowlint.places import OWN_FILE
 from knowlint.repo.git import Git, GitError
 from knowlint.tree.view import blob_id
 

@@ -24,7 +24,7 @@ from knowlint.repo.git_tree import (
     staged_entries,
 )
 from knowlint.repo.history import GitHistory
-from knowlint.repo.location import locate
+from knowlint.repo.location import Location, locate
 from knowlint.repo.writer import Writer
 from knowlint.text.suggest import did_you_mean
 from knowlint.tree.view import EmptyTree, Tree
@@ -34,14 +34,15 @@ if TYPE_CHECKING:
 
 
 class Repository:
-    def __init__(self, folder: str = ".", *, use_cache: bool = True) -> None:
-        self.location = locate(folder)
+    def __init__(self, folder: str = ".", *, use_cache: bool = True, begun: tuple[Location, Git] | None = None) -> None:
+        """`begun` is for a caller that has found the repository already, and has set git to work."""
+        self.location = begun[0] if begun else locate(folder)
         self.root = self.location.root
         way = os.path.relpath(os.path.realpath(folder), self.root)
         self.here = "" if way == "." else from_os(way.replace(os.sep, "/"))
         """The folder that it was opened from, as a path from the root."""
         self.has_git = bool(self.location.git_folder)
-        self._git = Git(self.root)
+        self._git = begun[1] if begun else Git(self.root)
         shared = os.path.join(self.location.common_folder, "knowlint")
         self.memo = DiskMemo(shared) if self.has_git and use_cache else Memo()
         # Linked work trees share the lock, so that two of them cannot pick the same id.
@@ -93,7 +94,7 @@ class Repository:
         """The index, with the parents of the coming commit as its bases."""
         if self.head:
             begin_difference(self.git, "--cached", self.head)
-        tree = GitTree(self.git, staged_entries(self.git), self.memo)
+        tree = GitTree(self.git, staged_entries(self.git, self.head), self.memo)
         if not self.head:
             return self.workspace(tree, [Base(EmptyTree(), frozenset(tree.entries))], tuple(named))
         sources = [self._staged_base(tree, commit) for commit in (self.head, *self._incoming())]
@@ -104,7 +105,7 @@ class Repository:
 
     def staged_after(self, before: str, rebased: Iterable[str] = ()) -> Workspace:
         """The index after a merge or a rebase, with the commit from `before` it as its base."""
-        tree = GitTree(self.git, staged_entries(self.git), self.memo)
+        tree = GitTree(self.git, staged_entries(self.git, self.head), self.memo)
         base, head = self._staged_base(tree, before), self._staged_base(tree, self.head or before)
         disowned = frozenset(rebased)
         others = [base] if disowned else [self._staged_base(tree, commit) for commit in self._incoming()]

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from knowlint.engine.config import OWN_FILE, PYPROJECT
+from knowlint.engine.config import PYPROJECT
 from knowlint.engine.document import Document
 from knowlint.engine.kind import Policy, Syntax
 from knowlint.engine.problem import Fix, Place, Problem, Severity
 from knowlint.engine.rule import Stage, file_rule
 from knowlint.engine.workspace import Workspace
+from knowlint.places import OWN_FILE
 from knowlint.text.source import Splice
 from knowlint.text.values import Pointer, get_text
 from knowlint.tree.paths import join

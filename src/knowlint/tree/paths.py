@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
+from itertools import filterfalse
 
 from knowlint.text.source import nfc
 
@@ -16,6 +17,8 @@ class Paths:
         self._sorted = sorted(files)
         self._files = frozenset(self._sorted)
         self._found: dict[object, list[str]] = {}
+        self._origin: tuple[Paths, Paths, Set[str]] | None = None
+        """What `changed` made these from. Its searches need not be repeated."""
         self.links = frozenset(links)
         self.submodules = frozenset(submodules)
         self.detours = tuple(sorted(self.links | self.submodules)) if len(self.links) < 100 else ("",)
@@ -32,7 +35,9 @@ class Paths:
         links, submodules = self.links - changed | present.links, self.submodules - changed | present.submodules
         if (self._files & changed, self.links, self.submodules) == (present._files, links, submodules):
             return self
-        return Paths([*(path for path in self._sorted if path not in changed), *present], links, submodules)
+        paths = Paths([*filterfalse(changed.__contains__, self._sorted), *present], links, submodules)
+        paths._origin = self, present, changed
+        return paths
 
     def under(self, folder: str) -> list[str]:
         """Every file in a folder, at any depth."""
@@ -46,15 +51,20 @@ class Paths:
 
     def named(self, name: str) -> list[str]:
         """The files with this name, or these last components, in any folder."""
-        return self._prefixes(f"/{name}\0")
+        return self._holding(f"/{name}\0")
 
     def folders_named(self, name: str) -> list[str]:
         """The folders with this name, or these last components, in any folder."""
-        return list(dict.fromkeys(self._prefixes(f"/{name}/")))
+        needle, folders = f"/{name}/", dict[str, None]()
+        for path in self._holding(needle):
+            at = -1
+            while (at := f"/{path}".find(needle, at + 1)) >= 0:
+                folders[path[: at + len(name)]] = None
+        return list(folders)
 
     def ending(self, *suffixes: str) -> list[str]:
         if suffixes not in self._found:
-            self._found[suffixes] = [path for path in self._sorted if path.endswith(suffixes)]
+            self._found[suffixes] = sorted({path for suffix in suffixes for path in self._holding(f"{suffix}\0")})
         return self._found[suffixes]
 
     def alike(self, name: str) -> list[str]:
@@ -71,20 +81,26 @@ class Paths:
         """Whether `part` occurs in a path with a space or a bracket, the kind that running text splits."""
         return nfc(part) in self._unusual
 
-    def _prefixes(self, needle: str) -> list[str]:
-        # One search through all paths at once is many times quicker than a test of each.
-        if needle in self._found:
-            return self._found[needle]
-        text, found = self._joined, self._found.setdefault(needle, [])
-        at = text.find(needle)
-        while at >= 0:
-            found.append(text[text.rfind("\0", 0, at) + 2 : at + len(needle) - 1])
-            at = text.find(needle, at + 1)
-        return found
+    def _holding(self, needle: str) -> list[str]:
+        """The paths in which `needle` occurs, when each is written between a slash and a NUL."""
+        if needle not in self._found:
+            self._found[needle] = self._search(needle)
+        return self._found[needle]
+
+    def _search(self, needle: str) -> list[str]:
+        if self._origin:
+            before, present, changed = self._origin
+            return sorted([*filterfalse(changed.__contains__, before._holding(needle)), *present._holding(needle)])
+        return _found_in(self._hidden if needle.startswith("/.") else self._joined, needle)
 
     @cached_property
     def _joined(self) -> str:
         return "\0/" + "\0/".join(self._sorted) + "\0"
+
+    @cached_property
+    def _hidden(self) -> str:
+        """Most searches are for a name that starts with a dot, and few paths have one."""
+        return "\0/" + "\0/".join(_found_in(self._joined, "/.")) + "\0"
 
     @cached_property
     def _unusual(self) -> str:
@@ -101,6 +117,15 @@ class Paths:
     def _composed(self) -> dict[str, str]:
         wide = [path for path in self._sorted if not path.isascii()]
         return {nfc(part): part for path in wide for part in (path, *ancestors(path))}
+
+
+def _found_in(joined: str, needle: str) -> list[str]:
+    """One search through all paths at once is many times quicker than a test of each."""
+    found, end = [], 0
+    while (at := joined.find(needle, end)) >= 0:
+        end = joined.index("\0", at)
+        found.append(joined[joined.rfind("\0", 0, at) + 2 : end])
+    return found
 
 
 def name_of(path: str) -> str:

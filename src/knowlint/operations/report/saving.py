@@ -4,9 +4,9 @@ import os
 import re
 from contextlib import suppress
 
-from knowlint.engine.config import OWN_FILE
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError, RefusedError
+from knowlint.places import OWN_FILE
 from knowlint.repo.disk import Disk, from_os
 from knowlint.repo.repository import Repository
 from knowlint.tree.paths import folder_of
