@@ -115,6 +115,7 @@ def test_compiler_style_is_reported_with_an_unsafe_fix(hooked):
     finding = hooked.only("drifted-anchor", "--fix")
     assert (finding["fixable"], hooked.status()) == (False, [])
     assert "src/a.py#L10" in finding["message"]
+    assert (hooked.findings("--fix", "--unsafe-fixes"), hooked.read(NOTE)) == ([], "It failed at src/a.py:10")
 
 
 def test_an_anchor_written_in_this_commit_means_the_staged_lines(hooked):
@@ -256,6 +257,20 @@ def test_a_clone_that_lacks_history_says_so(noted, tmp_path, option):
     insert_above(clone)
     assert clone.try_commit().code == 0
     assert "#L7-10" in clone.read(NOTE)
+
+
+def test_a_partial_clone_mends_a_link_over_an_exact_rename(repo, tmp_path):
+    for name in "ab":
+        repo.write(f"src/{name}.py", "".join(f"{name}_{number} = 1\n" for number in range(20)))
+    repo.write(NOTE, "[t](../src/a.py)\n")
+    repo.commit()
+    repo.git("mv", "src/a.py", "src/c.py")
+    repo.git("mv", "src/b.py", "src/d.py")
+    repo.append("src/d.py", "more = 1\n")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    (clone := Scratch(tmp_path / "clone")).git("clone", "--filter=blob:none", repo.root.as_uri(), ".")
+    assert (clone.findings("--fix"), clone.read(NOTE)) == ([], "[t](../src/c.py)\n")
 
 
 @pytest.mark.parametrize("content", [b"\0" * 99 + b"\n" * 20, b"line\n" * 500_000], ids=["binary", "huge"])

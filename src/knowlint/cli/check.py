@@ -33,6 +33,7 @@ from knowlint.tree.paths import is_within
 @click.option(
     "--fix", "apply_fixes", is_flag=True, help="Apply the safe fixes to the work tree, and list what remains."
 )
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix, also those to review, as of a path:10 that has moved.")
 @dry_run
 @click.option("--strict", is_flag=True, help="Exit with 1 on warnings too.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
@@ -42,6 +43,7 @@ def command(
     staged: bool,
     since: str | None,
     apply_fixes: bool,
+    unsafe_fixes: bool,
     dry_run: bool,
     strict: bool,
     no_cache: bool,
@@ -53,6 +55,8 @@ def command(
     """
     if staged and since is not None:
         raise click.UsageError("--staged and --since do not go together")
+    if unsafe_fixes and not apply_fixes:
+        raise click.UsageError("--unsafe-fixes goes with --fix")
     gc.disable()  # The process is short, and collecting would walk the facts again and again for nothing.
     with Repository(_start(paths), use_cache=not no_cache) as repository:
         scope = [_from_root(repository.root, path) for path in paths]
@@ -62,7 +66,7 @@ def command(
             work_ahead = partial(repository.spread, counted=progress)
             workspace.setup = workspace.setup._replace(is_thorough=apply_fixes, work_ahead=work_ahead)
             if apply_fixes:
-                fixed = _fix(repository, workspace, find, staged=staged, dry_run=dry_run)
+                fixed = _fix(repository, workspace, find, staged=staged, unsafe=unsafe_fixes, dry_run=dry_run)
                 answer = _answer(*fixed, scope, output, strict)
             else:
                 question = repr((scope, since, strict, output, stdout().has_colour))
@@ -100,9 +104,10 @@ def _fix(
     find: Callable[[Workspace], list[Finding]],
     *,
     staged: bool,
+    unsafe: bool,
     dry_run: bool,
 ) -> tuple[Workspace, list[Finding]]:
-    fixed, left = fix(workspace, find), []
+    fixed, left = fix(workspace, find, unsafe=unsafe), []
     if staged and not dry_run:
         left = carry_to_work_tree(repository, fixed.edits)
     elif not dry_run:

@@ -37,12 +37,12 @@ def generate(workspace: Workspace, touched: Collection[str] | None = None) -> Ge
     return result
 
 
-def fix(workspace: Workspace, find: Callable[[Workspace], list[Finding]]) -> Fixed:
-    """Apply the safe fixes of what `find` reports until none is left, so that a second run changes nothing."""
+def fix(workspace: Workspace, find: Callable[[Workspace], list[Finding]], *, unsafe: bool = False) -> Fixed:
+    """Apply the fixes of what `find` reports until none is left, so that a second run changes nothing."""
     edits: list[FileEdit] = []
     count, findings = 0, find(workspace)
     for _ in range(0 if workspace.config.problems else _MAX_PASSES):
-        step, applied = _splice(workspace, findings)
+        step, applied = _splice(workspace, [each for each in findings if unsafe or each.fixable])
         if not step:
             stale = {finding.path for finding in findings if finding.fix and not finding.fix.splices}
             step, applied = generate(workspace, stale).edits if stale else [], len(stale)
@@ -59,7 +59,7 @@ def _splice(workspace: Workspace, findings: Iterable[Finding]) -> tuple[list[Fil
     chosen: dict[str, list[Splice]] = defaultdict(list)
     count = 0
     for finding in findings:
-        if finding.fix and finding.fixable and finding.fix.splices:
+        if finding.fix and finding.fix.splices:
             wanted = [*((finding.path, splice) for splice in finding.fix.splices), *finding.fix.elsewhere]
             if not any(_overlaps(chosen[path], splice) for path, splice in wanted):
                 count += 1

@@ -115,12 +115,16 @@ def begin_difference(git: Git, *what: str) -> None:
     git.begin(*_DIFF, "--find-renames", *what, "--")
 
 
+def with_renames(git: Git, command: Iterable[str], *what: str) -> list[str]:
+    try:
+        return git.fields(*command, "--find-renames", *what)
+    except GitError:  # Comparing files needs their content, which a partial clone may lack.
+        return git.fields(*command, "--find-renames=100%", *what)
+
+
 def difference(git: Git, *what: str) -> Difference:
     """What `git diff` says of `what`, whatever the user has configured for it."""
-    try:
-        fields = git.fields(*_DIFF, "--find-renames", *what, "--")
-    except GitError:  # Finding renames needs content, which a partial clone may lack.
-        fields = git.fields(*_DIFF, "--no-renames", *what, "--")
+    fields = with_renames(git, _DIFF, *what, "--")
     before: dict[str, str | None] = {}
     renames, file_ids, rest = {}, dict[str, str | None](), iter(fields)
     for header in rest:

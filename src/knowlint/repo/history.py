@@ -10,7 +10,7 @@ from itertools import islice
 from knowlint.engine.history import Changes, Commit
 from knowlint.repo.disk import from_git, to_git
 from knowlint.repo.git import Git
-from knowlint.repo.git_tree import difference
+from knowlint.repo.git_tree import difference, with_renames
 from knowlint.tree.paths import folder_of, name_of
 from knowlint.tree.view import UnreadableError
 
@@ -79,16 +79,17 @@ class GitHistory:
                 yield Commit(name, tuple(parents), frozenset(names.lstrip("\n").split("\0")))
 
     def renames(self, commit: str) -> list[tuple[str, str]]:
-        options = (
+        log = (
+            *_LOG,
             "--first-parent",
             "--reverse",
-            "--find-renames",
             "--diff-filter=R",
             "--name-status",
             "--no-relative",
             "-z",
+            "--format=",
         )
-        fields = self._git.fields(*_LOG, *options, "--format=", commit, "--")
+        fields = with_renames(self._git, log, commit, "--")
         return list(zip(fields[1::3], fields[2::3], strict=True))
 
     def mentioning(self, tips: Collection[str], text: str, paths: Collection[str]) -> list[str]:

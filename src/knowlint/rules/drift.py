@@ -22,8 +22,8 @@ def drifted_anchor(workspace: Workspace) -> Iterator[Problem]:
     """An anchor's lines have moved since the commit that wrote it, so it now points at other code.
 
     The git hook rewrites it in the commit that moves them, and `--fix` catches up on commits that were made without the
-    hook. The fix for `path:10` is unsafe, since that form often records the past: an editor offers it, and `--fix` does
-    not apply it. Quotations, frozen and append-only files are left as they are.
+    hook. The fix for `path:10` is unsafe, since that form often records the past: an editor offers it, and `--fix`
+    applies it only with `--unsafe-fixes`. Quotations, frozen and append-only files are left as they are.
     """
     for (note, _), (reference, target, landing) in workspace.in_focus(followed_anchors).items():
         fix = anchor_fix(workspace, note, reference, target, landing) if _is_kept_true(workspace, note) else None
