@@ -18,6 +18,10 @@ CASES = {
         "const a = 1\n«const total = add(first, 'second')»\nrun()",
         'const a = 1;\n«const total = add(\n  first,\n  "second",\n);»\nrun();',
     ),
+    "parameters destructured over several lines": (
+        "«function Task({ task }: Props) {\n  const a = use(task);\n  return a;\n}»\nrun();",
+        "«function Task({\n  task,\n  on,\n}: Props) {\n  const a = use(task, on);\n  return a;\n}»\nrun();",
+    ),
     "go method edited and moved": (
         "«func (a *A) Run() {\n\tstart()\n}»\n\nfunc (b *B) Run() {\n\tstart()\n}",
         "func (b *B) Run() {\n\tstart()\n}\n\n«func (a *A) Run(x int) {\n\tstart(x)\n\tstop()\n}»",

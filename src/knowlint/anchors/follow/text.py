@@ -160,7 +160,7 @@ class Text:
         parents, open_lines, is_code = [], [(-1, -1)], not self._is_prose
         for at, (word, depth) in enumerate(zip(self.words, self._nesting(), strict=True)):
             # The end of a long signature, or a brace on a line of its own, continues the header above it.
-            continues = is_code and word[:1] in ")]{" and word.endswith((":", "{"))
+            continues = is_code and word.endswith((":", "{")) and (word[0] in ")]{" or _ends_parameters(word))
             while open_lines[-1][0] >= depth + continues:
                 open_lines.pop()
             parents.append(open_lines[-1][1])
@@ -185,6 +185,11 @@ def _name(line: str) -> str:
         return ".".join(filter(None, match.groups()))
     match = _NAMED.match(line)
     return (match[1] or match[2]).strip("\"'") if match else line.rstrip("{[: ")
+
+
+def _ends_parameters(word: str) -> bool:
+    """`}: Props) {` ends a destructured parameter, where `} catch (error) {` starts a block of its own."""
+    return word.startswith(("})", "}:", "}="))
 
 
 def _without_spacing(text: str) -> str:
