@@ -40,6 +40,7 @@ def test_a_private_key_is_masked_whole(folder):
         "ghp_" + "x" * 36,
         "sk-ant-api03-your-key-goes-here-0123456789abcdef",
         "task-" + RANDOM[:48],
+        "POST https://www.youtube.com/youtubei/v1/player?key=AIza" + RANDOM[:35],
         "commit 9d2f1ae187231d8199c64b5b762e1bdf2244733d",
         "Look for -----BEGIN RSA PRIVATE KEY----- in the diff.",
     ],

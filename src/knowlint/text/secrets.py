@@ -101,7 +101,7 @@ def _tokens(text: str, start: int, end: int) -> Iterator[Secret]:
         group = match.lastindex or 1
         if group > len(_PLUGINS):
             secret = Secret(*match.span(group), _OWN[group - len(_PLUGINS) - 1][0])
-            if not _is_placeholder(text[secret.start : secret.end]):
+            if not _is_placeholder(text[secret.start : secret.end]) and not _is_published(text, secret):
                 yield secret
         elif token := _confirmed(text, match, _PLUGINS[group - 1][2]):
             yield Secret(match.start(), match.start() + len(token), _PLUGINS[group - 1][0])
@@ -120,6 +120,11 @@ def _confirmed(text: str, prefix: re.Match[str], plugin: str) -> str | None:
                 return None if token[known.end() : known.end() + 1].isalnum() else str(known[0])
             return token[: known.end()] + re.split(r"[^\w-]", token[known.end() :])[0]
     return None
+
+
+def _is_published(text: str, secret: Secret) -> bool:
+    """YouTube's own clients share keys that are in the source of its every page. No user can revoke one."""
+    return bool(re.search(r"/youtubei/v1/[\w/]+\?key=$", text[max(secret.start - 80, 0) : secret.start]))
 
 
 def _is_placeholder(token: str) -> bool:
