@@ -173,6 +173,40 @@ def test_fix_mends_links_over_old_renames_and_anchors_over_a_renamed_note(noted)
     assert noted.read("memory-bank/other.md") == "See src/c.py#L7-10.\n[link](../src/c.py)\n"
 
 
+def test_a_line_about_a_rename_keeps_the_old_name(hooked):
+    kept = "Plan: `src/a.py` → `b.py`\n\n| `src/a.py` | becomes `src/b.py` |\n\n"
+    hooked.write(NOTE, kept + "See `src/a.py`.\n")
+    hooked.commit()
+    hooked.git("mv", "src/a.py", "src/b.py")
+    hooked.commit(verify=True)
+    hooked.findings("--fix")
+    assert hooked.read(NOTE) == kept + "See `src/b.py`.\n"
+
+
+def test_an_example_does_not_drift(noted):
+    noted.write(
+        NOTE, "| what | Example |\n|---|---|\n| lines | `src/a.py:7-10` |\n\nCite lines, e.g. `src/a.py:1-4`.\n"
+    )
+    noted.commit()
+    insert_above(noted)
+    assert noted.findings() == []
+
+
+def test_fix_works_where_history_lacks_some_content(noted):
+    noted.write("old/gone.txt", "one\n" * 20)
+    noted.append(NOTE, "[link](../src/a.py)\n")
+    noted.commit()
+    lacking = noted.git("rev-parse", "HEAD:old/gone.txt").strip()
+    noted.git("mv", "old/gone.txt", "old/kept.txt")
+    noted.append("old/kept.txt", "two\n")
+    noted.commit()
+    noted.git("mv", "src/a.py", "src/b.py")
+    noted.commit()
+    (noted.root / ".git/objects" / lacking[:2] / lacking[2:]).unlink()
+    assert noted.findings("--fix") == []
+    assert "[link](../src/b.py)" in noted.read(NOTE)
+
+
 def test_report_mode_and_frozen_files(hooked):
     hooked.write(".knowlint.toml", 'follow = "report"\nfrozen = ["old.md"]')
     hooked.write("memory-bank/old.md", "src/a.py#L1")

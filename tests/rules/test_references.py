@@ -66,6 +66,13 @@ def test_every_form_is_checked(project):
         ("> src/gone.py#L1", "missing-target?"),
         ("src/gone.py:10", "missing-target?"),
         ("`src/gone.py`", "missing-target?"),
+        ("Short, e.g. one line. It is in `src/gone.py`, which creates the cache", "missing-target?"),
+        ("Helpers (e.g. dates) live in `src/gone.py`", "missing-target?"),
+        ("| Example | File |\n|-|-|\n| login | `src/gone.py` |", "missing-target?"),
+        ("old.py (removed), `src/gone.py`", "missing-target?"),
+        ("`src/gone.py` - Delete old sessions", "missing-target?"),
+        ("`src/gone.py` 생성자를 보라", "missing-target?"),
+        ("Create one, e.g. [this](gone.md)", "missing-target"),
         ("[[Gone note]]", "missing-target?"),
         ("old_root/src/app.py#L1", "missing-target?"),
         ("[t](../../outside.md)", "missing-target?"),
@@ -96,6 +103,13 @@ QUIET = [
     "[d](../docs/guide.md#custom) [[guide]] [[Guide#Set up|t]] ![[guide]]",
     "[t](../docs/안내%20문서.md#설치-방법) [[안내 문서]]",
     "/etc/passwd#L900 ~/notes.md#L1 C:\\Users\\me\\a.py#L1 `other/repo/file.py`",
+    "![t](attachment:12ab-34:image.png) [t](localhost:3000/a.html) - [ ] [[OPTIONAL STEP]]",
+    "[t](/docs/guides/auth#tokens) [t](/docs/guides/) [t](/pricing/)",
+    "Keep it in a module (e.g., `src/log.py` or `src/trace.py:4`). 예: `src/a.py`",
+    "| what | 예시 |\n|-|-|\n| a change | `src/service.py:45-120 (+76 lines)` |",
+    "- `docs/style.md` - How to write (if exists)\n- Do not add `src/__init__.py`.",
+    "- **Create:** `src/a.py`\n- `src/b.py` (신규)",
+    "`src/a.py` and `src/b.py` have been deleted. Save the result as `docs/result.md`.\n\n新建：`src/c.py`",
     "[t](gone.md) <!-- knowlint-ignore missing-target -->",
     "<!-- knowlint-ignore secret, missing-target -->\n[t](gone.md)",
 ]
@@ -107,10 +121,33 @@ def test_what_is_no_fault(project):
     assert project.findings() == []
 
 
+@pytest.mark.parametrize("note", ["skills/x/SKILL.md", ".claude/commands/x.md"])
+def test_a_procedure_may_name_files_that_the_repository_never_had(project, note):
+    project.write(note, "Read `docs/design.md`, `docs/adr/`, `lib/x.py:4`, `src/app.py` and [it](/src/app).")
+    project.commit()
+    assert project.findings() == []
+    project.git("rm", "src/app.py")
+    assert project.text_at(project.only("missing-target", "--staged")).startswith("src/app.py")
+    project.commit()
+    assert project.text_at(project.only("missing-target")).startswith("src/app.py")
+
+
+def test_a_skill_s_own_files_must_exist(project):
+    project.write("src/x/SKILL.md", "Run `src/x/scripts/gone.py`.")
+    project.write("src/x/scripts/run.py", "")
+    assert project.rules() == ["missing-target?"]
+
+
 def test_fixes_keep_the_rest_of_the_file(project):
     project.write(NOTE, "\ufeff😀 [t](guide.md#set-up)\r\nSRC/App.py#L1\n[u](my%20file.py)")
     assert project.findings("--fix") == []
     assert project.read(NOTE) == "\ufeff😀 [t](../docs/guide.md#set-up)\r\nsrc/app.py#L1\n[u](../src/my%20file.py)"
+
+
+def test_a_link_s_text_follows_its_fix(project):
+    project.write(NOTE, "[./guide.md](./guide.md) [guide.md](guide.md)")
+    assert project.findings("--fix") == []
+    assert project.read(NOTE) == "[../docs/guide.md](../docs/guide.md) [guide.md](../docs/guide.md)"
 
 
 def test_an_anchor_in_a_json_string_has_its_column(project):

@@ -2,7 +2,7 @@
 
 import re
 
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d)|//|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|kr)(?:/|$)")
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d[\d,:-]*$)|//|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|kr)(?:/|$)")
 _MACHINE = re.compile(r"~|/(?:home|Users|root|tmp|var|usr|etc|opt|mnt|private|workspaces?|Volumes|proc|dev)/")
 _PLACEHOLDER = re.compile(r"[{}<>*$|?…]|\.\.\.(?:/|$|\.)|%[A-Z_]{3,}%|%[sd]\b|YYYY")
 _STAND_IN = (

@@ -98,6 +98,8 @@ class Kind(NamedTuple):
     """Frontmatter fields that need not be valid YAML."""
     is_transcript: bool = False
     """It records what was said, so a broken reference in it is only a warning."""
+    is_procedure: bool = False
+    """It says how to do a job in any project, so a path in its prose is mostly an output or a place to look."""
     has_imports: bool = False
     has_wikilinks: bool = False
 

@@ -130,12 +130,16 @@ def _all_renames(workspace: Workspace) -> dict[str, str]:
 
 
 def _repath(workspace: Workspace, note: str, reference: Reference, extra: int, style: Style, path: str) -> list[Splice]:
+    from knowlint.anchors.in_sentence import tells_of_a_move
     from knowlint.anchors.rewrite import repath
 
     new = workspace.derive(resolver).respell(note, reference, style, path)
     if new == (reference.lead[len(reference.lead) - extra :] + reference.path).rstrip("/"):
         return []
     document = workspace.document(note)
+    is_prose = reference.form is Form.PATH and document.kind.syntax is Syntax.MARKDOWN
+    if is_prose and tells_of_a_move(document.text, reference, new):
+        return []
     return repath(document.text, reference, extra, new, in_json=document.kind.syntax in (Syntax.JSON, Syntax.JSONL))
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 from knowlint.engine.history import Changes, Commit
 from knowlint.repo.disk import from_git, to_git
-from knowlint.repo.git import Git
+from knowlint.repo.git import Git, GitError
 from knowlint.repo.git_tree import difference
 from knowlint.tree.paths import folder_of, name_of
 from knowlint.tree.view import UnreadableError
@@ -88,7 +88,10 @@ class GitHistory:
             "--no-relative",
             "-z",
         )
-        fields = self._git.fields(*_LOG, *options, "--format=", commit, "--")
+        try:
+            fields = self._git.fields(*_LOG, *options, "--format=", commit, "--")
+        except GitError:  # A partial clone lacks the content to compare, but still knows which files moved unchanged.
+            fields = self._git.fields(*_LOG, *options, "--find-renames=100%", "--format=", commit, "--")
         return list(zip(fields[1::3], fields[2::3], strict=True))
 
     def mentioning(self, tips: Collection[str], text: str, paths: Collection[str]) -> list[str]:

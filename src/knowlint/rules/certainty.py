@@ -4,10 +4,12 @@ import re
 
 from knowlint.anchors.reference import Form, Reference
 from knowlint.anchors.spelling import TEXT_EXTENSIONS, extension, is_stand_in
-from knowlint.engine.kind import Policy
+from knowlint.engine.kind import Policy, Syntax
 from knowlint.engine.problem import Place, Severity
 from knowlint.engine.targets import resolver
 from knowlint.engine.workspace import Workspace
+from knowlint.rules.former_paths import once_existed
+from knowlint.tree.paths import folder_of, join
 
 
 def place_of(note: str, reference: Reference) -> Place:
@@ -25,20 +27,62 @@ def severity_if_missing(workspace: Workspace, note: str, reference: Reference) -
     path, form, kind = reference.path, reference.form, workspace.kind(note)
     if (reference.lead.endswith((")", "]")) and path.startswith("/")) or is_stand_in(path, is_link=form is Form.LINK):
         return None
-    if form is Form.PATH:
-        return Severity.WARNING if reference.heading or _is_under_top_folder(workspace, path) else None
+    if form is Form.PATH and not (reference.heading or _is_under_top_folder(workspace, path)):
+        return None
+    if form in (Form.PATH, Form.COMPILER):
+        return Severity.WARNING if _is_meant_to_exist(workspace, note, reference) else None
     if form is Form.WIKILINK:
         is_toml_table = re.fullmatch(r"[a-z_]+(?:\.[a-z_]+)*", path) and not path.endswith(".md")
-        return None if is_toml_table and not kind.has_wikilinks else Severity.WARNING
+        is_marker = re.fullmatch(r"[A-Z]+(?: [A-Z]+)+", path)  # A prompt's [[OPTIONAL STEP]].
+        return None if (is_toml_table or is_marker) and not kind.has_wikilinks else Severity.WARNING
     if form is Form.IMPORT:
         is_file = extension(path) == "md" or path.startswith(("./", "../"))
         is_code = extension(path) in TEXT_EXTENSIONS and ("/" not in path or _is_under_top_folder(workspace, path))
         if not (kind.has_imports and (is_file or is_code)):
             return None
+    elif form is Form.LINK and not extension(path) and _is_route(workspace, note, reference):
+        return None
     elif not extension(path) and not path.endswith("/"):
         # A word, a route of a web site, or a page of the code host such as ../../issues.
         return Severity.WARNING if _is_under_top_folder(workspace, path) or path.startswith("./") else None
     return Severity.ERROR if is_firm(workspace, note, reference) else Severity.WARNING
+
+
+def is_illustration(workspace: Workspace, note: str, reference: Reference) -> bool:
+    """Whether a `path:10` only shows how to write one, so that its lines mean nothing."""
+    from knowlint.anchors.in_sentence import is_example
+
+    if reference.form is not Form.COMPILER or workspace.kind(note).syntax is not Syntax.MARKDOWN:
+        return False
+    return is_example(workspace.document(note).text, reference)
+
+
+def _is_meant_to_exist(workspace: Workspace, note: str, reference: Reference) -> bool:
+    """Prose names files that are examples, gone or yet to be made, which a link does not."""
+    kind = workspace.kind(note)
+    if kind.syntax is not Syntax.MARKDOWN:
+        return True
+    from knowlint.anchors.in_sentence import is_example, is_said_to_be_absent
+
+    text = workspace.document(note).text
+    if is_example(text, reference) or is_said_to_be_absent(text, reference):
+        return False
+    if not kind.is_procedure or reference.heading or _is_bundled(workspace, note, reference.path):
+        return True
+    return once_existed(workspace, note, reference.path)
+
+
+def _is_bundled(workspace: Workspace, note: str, path: str) -> bool:
+    """Whether the path leads into one of a skill's own folders."""
+    home, paths = folder_of(note), workspace.tree.paths
+    places = (folder_of(join(start, path)) for start in (home, ""))
+    return any(place.startswith(home + "/") and paths.is_folder(place) for place in places)
+
+
+def _is_route(workspace: Workspace, note: str, reference: Reference) -> bool:
+    """Pages copied from a web site link to `/docs/guides/auth`, even where the repository has a `docs` too."""
+    is_from_root = workspace.document(note).text.startswith("/", reference.start)
+    return is_from_root and not reference.ranges and not once_existed(workspace, note, reference.path)
 
 
 def _is_under_top_folder(workspace: Workspace, path: str) -> bool:

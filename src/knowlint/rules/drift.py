@@ -10,7 +10,7 @@ from knowlint.engine.problem import Place, Problem, Severity
 from knowlint.engine.rule import rule
 from knowlint.engine.targets import line_count
 from knowlint.engine.workspace import Workspace
-from knowlint.rules.certainty import place_of
+from knowlint.rules.certainty import is_illustration, place_of
 from knowlint.text.secrets import mask
 from knowlint.text.source import clip
 
@@ -27,6 +27,8 @@ def drifted_anchor(workspace: Workspace) -> Iterator[Problem]:
     """
     for (note, _), (reference, target, landing) in workspace.in_focus(followed_anchors).items():
         fix = anchor_fix(workspace, note, reference, target, landing) if _is_kept_true(workspace, note) else None
+        if fix and is_illustration(workspace, note, reference):
+            continue
         if fix and (landing.lost or not _is_visibly_broken(workspace, reference, target)):
             hint = f"{landing.doubt}, so check before you update it" if landing.doubt else "update it"
             yield Problem(place_of(note, reference), f"these lines are now at {describe(landing)}", hint, fix)

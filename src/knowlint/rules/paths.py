@@ -24,7 +24,9 @@ def missing_target(workspace: Workspace) -> Iterator[Problem]:
 
     It is a warning in a file that may not be edited, in a quotation, and for the forms that are less surely paths:
     wikilinks, `path:10`, a code span under a top-level folder, a path above the root or under a former root.
-    Fenced code, placeholders such as `path/to/x.py`, and files that git ignores are never reported.
+    Fenced code, placeholders such as `path/to/x.py`, and files that git ignores are never reported. Nor is a code span
+    or `path:10` that its sentence calls an example, gone or yet to be made. In a skill, command or subagent those two
+    forms count only if they lead into the skill's own folders, or if the repository once had the file.
     """
     for note, reference, target in focused_targets(workspace):
         if target.match is Match.OUTSIDE and reference.form in (Form.LINK, Form.ANCHOR) and extension(reference.path):
@@ -71,7 +73,8 @@ def shortened_link(workspace: Workspace) -> Iterator[Problem]:
         if target.match is Match.SUFFIX and reference.form is Form.LINK:
             path = relative(target.path, folder_of(note))
             message = f"{reference.path} is not there, though {target.path} is"
-            yield Problem(place_of(note, reference), message, f"write {path}", _respell(reference, spell_link(path)))
+            fix = _relink(workspace.document(note).text, reference, path)
+            yield Problem(place_of(note, reference), message, f"write {path}", fix)
 
 
 @rule("wrong-case", Severity.ERROR)
@@ -93,6 +96,13 @@ def wrong_case(workspace: Workspace) -> Iterator[Problem]:
 
 def _respell(reference: Reference, path: str) -> Fix:
     return Fix(f"Write {path}", (Splice(reference.start, reference.path_end, path),))
+
+
+def _relink(text: str, reference: Reference, path: str) -> Fix:
+    """A link's text often repeats its path, and would go on naming the wrong one."""
+    from knowlint.anchors.rewrite import repath
+
+    return Fix(f"Write {path}", tuple(repath(text, reference, 0, path, in_json=False)))
 
 
 def _recased(written: str, actual: str) -> str:

@@ -43,6 +43,7 @@ SKILL = Kind(
     advice="move detail into files beside it, and link to them",
     advisory_schema=True,
     loose_fields=("description", "argument-hint"),
+    is_procedure=True,
 )
 MEMORY_INDEX = Kind(
     "memory-index",
@@ -52,8 +53,11 @@ MEMORY_INDEX = Kind(
     measure=memory_index.measure,
 )
 MEMORY_NOTE = Kind("memory-note", Syntax.MARKDOWN)
-SUBAGENT = Kind("subagent", Syntax.MARKDOWN, "subagent", loose_fields=("description", "argument-hint", "tools"))
+SUBAGENT = Kind(
+    "subagent", Syntax.MARKDOWN, "subagent", loose_fields=("description", "argument-hint", "tools"), is_procedure=True
+)
 NOTE = Kind("agent-note", Syntax.MARKDOWN)
+PROCEDURE = NOTE._replace(is_procedure=True)
 MCP_MEMORY = Kind(
     "mcp-memory",
     Syntax.JSONL,
@@ -75,9 +79,8 @@ NAMED = {
     ".clinerules": NOTE,
     ".github/copilot-instructions.md": NOTE,
 }
+PROCEDURE_FOLDERS = (".claude/agents", ".claude/commands")
 NOTE_FOLDERS = (
-    ".claude/agents",
-    ".claude/commands",
     ".claude/rules",
     ".clinerules",
     ".cursor/rules",
@@ -99,9 +102,10 @@ def claim(tree: Tree, config: Config) -> Iterator[Claim]:
         yield from (Claim(path, SUBAGENT) for path in _notes_in(paths, folder) if not _is_guide(path))
     for folder in map(folder_of, named["MEMORY.md"]):
         yield from (Claim(path, MEMORY_NOTE, folder) for path in _notes_in(paths, folder) if not _is_guide(path))
-    folders = [folder for name in NOTE_FOLDERS for folder in paths.folders_named(name)]
-    for folder in folders + [folder_of(path) for path in named["SKILL.md"]]:
-        yield from (Claim(path, NOTE) for path in paths.under(folder) if path.endswith((".md", ".mdc")))
+    folders = [(folder, NOTE) for name in NOTE_FOLDERS for folder in paths.folders_named(name)]
+    folders += [(folder, PROCEDURE) for name in PROCEDURE_FOLDERS for folder in paths.folders_named(name)]
+    for folder, kind in folders + [(folder_of(path), PROCEDURE) for path in named["SKILL.md"]]:
+        yield from (Claim(path, kind) for path in paths.under(folder) if path.endswith((".md", ".mdc")))
     for path in tree.sniff(paths.ending("memory.json", "memory.jsonl"), mcp_memory.SIGNATURE):
         yield Claim(path, MCP_MEMORY, path)
 
