@@ -132,6 +132,13 @@ def test_a_procedure_may_name_files_that_the_repository_never_had(project, note)
     assert project.text_at(project.only("missing-target")).startswith("src/app.py")
 
 
+def test_memories_link_to_each_other_by_name(project):
+    project.write("memory/MEMORY.md", "feedback_run_tests.md project_db.md")
+    project.write("memory/feedback_run_tests.md", "[[slow-queries]] [[project-db]]")
+    project.write("memory/project_db.md", "---\nname: 'slow-queries'\n---\n[[run-tests]] [[no-such]]\nname: no-such")
+    assert project.text_at(project.only("missing-target")).startswith("no-such]]")
+
+
 def test_a_skill_s_own_files_must_exist(project):
     project.write("src/x/SKILL.md", "Run `src/x/scripts/gone.py`.")
     project.write("src/x/scripts/run.py", "")

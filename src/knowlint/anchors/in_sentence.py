@@ -18,7 +18,8 @@ _EXAMPLE = (
 )
 _EXAMPLE_COLUMN = r"(?i)[\s*]*(?:examples?|예|예시|示例|例)[\s*]*"
 _BEFORE_ABSENT = (
-    r"(?i)(?:\b(?:create|new|no|deleted?|removed?|formerly|previously|(?:renamed|moved) from"
+    r"(?i)(?:\b(?:create|new|no|(?:delet|remov)(?:ed?|ing)|(?:deletion|removal) of"
+    r"|formerly|previously|(?:renamed|moved) from"
     r"|(?:not|never|don't) (?:add|use)|(?:create|save|write|output)(?: \S+){0,4} (?:as|to|at))"
     r"(?: (?:a|the|new|file|folder|directory))*"
     rf"|신규|생성|삭제|新建|创建|創建|删除|刪除|新規){_LIST}$"

@@ -9,6 +9,7 @@ from knowlint.engine.problem import Place, Severity
 from knowlint.engine.targets import resolver
 from knowlint.engine.workspace import Workspace
 from knowlint.rules.former_paths import once_existed
+from knowlint.rules.note_names import names_a_neighbour
 from knowlint.tree.paths import folder_of, join
 
 
@@ -32,9 +33,7 @@ def severity_if_missing(workspace: Workspace, note: str, reference: Reference) -
     if form in (Form.PATH, Form.COMPILER):
         return Severity.WARNING if _is_meant_to_exist(workspace, note, reference) else None
     if form is Form.WIKILINK:
-        is_toml_table = re.fullmatch(r"[a-z_]+(?:\.[a-z_]+)*", path) and not path.endswith(".md")
-        is_marker = re.fullmatch(r"[A-Z]+(?: [A-Z]+)+", path)  # A prompt's [[OPTIONAL STEP]].
-        return None if (is_toml_table or is_marker) and not kind.has_wikilinks else Severity.WARNING
+        return Severity.WARNING if kind.has_wikilinks or _is_dead_wikilink(workspace, note, path) else None
     if form is Form.IMPORT:
         is_file = extension(path) == "md" or path.startswith(("./", "../"))
         is_code = extension(path) in TEXT_EXTENSIONS and ("/" not in path or _is_under_top_folder(workspace, path))
@@ -55,6 +54,16 @@ def is_illustration(workspace: Workspace, note: str, reference: Reference) -> bo
     if reference.form is not Form.COMPILER or workspace.kind(note).syntax is not Syntax.MARKDOWN:
         return False
     return is_example(workspace.document(note).text, reference)
+
+
+def _is_dead_wikilink(workspace: Workspace, note: str, path: str) -> bool:
+    """Outside a vault, double brackets have other uses and other rules."""
+    is_toml_table = re.fullmatch(r"[a-z_]+(?:\.[a-z_]+)*", path) and not path.endswith(".md")
+    is_marker = re.fullmatch(r"[A-Z]+(?: [A-Z]+)+", path)  # A prompt's [[OPTIONAL STEP]].
+    if is_toml_table or is_marker:
+        return False
+    is_memory = join(folder_of(note), "MEMORY.md") in workspace.tree.paths
+    return not (is_memory and names_a_neighbour(workspace, note, path))
 
 
 def _is_meant_to_exist(workspace: Workspace, note: str, reference: Reference) -> bool:
