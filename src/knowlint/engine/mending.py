@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def followed_anchors(workspace: Workspace) -> dict[tuple[str, int], tuple[Reference, Target, "Landing"]]:
     """Each anchor in focus that history has something to say about, by its note and offset."""
-    if not any(map(workspace.is_on, ("drifted-anchor", "lost-anchor"))):
+    if not workspace.reads_history:
         return {}
     wanted = {
         note: found for claim in workspace.focused() if (found := _worth_following(workspace, note := claim.path))

@@ -122,6 +122,11 @@ class Workspace:
     def is_on(self, rule: str) -> bool:
         return self.config.section("rules").get(rule) != "off" and rule not in self.setup.skipped
 
+    @property
+    def reads_history(self) -> bool:
+        """With the rules that follow anchors off, no other rule looks further back than the bases."""
+        return self.is_on("drifted-anchor") or self.is_on("lost-anchor")
+
     def edited(self, edits: Collection[FileEdit]) -> "Workspace":
         """The workspace as it would be after `edits`."""
         if not edits:

@@ -1,5 +1,9 @@
 """Whether the repository ever had a path, which tells a stale reference from one that was never about it."""
 
+from collections.abc import Iterable
+from contextlib import closing
+from itertools import groupby
+
 from knowlint.engine.targets import resolver
 from knowlint.engine.workspace import Workspace
 from knowlint.tree.paths import ancestors, folder_of, name_of
@@ -15,27 +19,31 @@ def once_existed(workspace: Workspace, note: str, path: str) -> bool:
     if workspace.followed is not None:
         return False
     former = workspace.derive(_former_paths)
-    return any(place in former.get(name_of(place), ()) for place in places) or _ends_one(
-        former.get(name_of(path), []), path
-    )
+    namesakes = former.get(name_of(path), ())
+    return any(place in former.get(name_of(place), ()) for place in places) or _ends_one(namesakes, path)
 
 
-def _ends_one(paths: list[str], shortened: str) -> bool:
+def _ends_one(paths: Iterable[str], shortened: str) -> bool:
     return any(path.endswith("/" + shortened) for path in paths)
 
 
-def _former_paths(workspace: Workspace) -> dict[str, list[str]]:
-    """The files and folders of every commit, by name."""
-    history = workspace.setup.history
-    if not history or not workspace.sources:
+def _former_paths(workspace: Workspace) -> dict[str, set[str]]:
+    """The files and folders of every commit, by name. Only the commits since the last time are read."""
+    history, memo = workspace.setup.history, workspace.setup.memo
+    if not history or not workspace.sources or not workspace.reads_history:
         return {}
-    tip = workspace.sources[0].commit
-
-    def read() -> dict[str, list[str]]:
-        files = {path for commit in history.first_parents(tip, ()) for path in commit.touched}
-        by_name: dict[str, list[str]] = {}
-        for path in sorted(files.union(*map(ancestors, files)) - {""}):
-            by_name.setdefault(name_of(path), []).append(path)
-        return by_name
-
-    return workspace.setup.memo.remember("former paths", f"{tip} {sorted(history.cut_at)}", read)
+    tip, key = workspace.sources[0].commit, repr(sorted(history.cut_at))
+    known: tuple[str, dict[str, set[str]]] = memo.get("former paths", key) or ("", {})
+    if known[0] == tip:
+        return known[1]
+    files, by_name = set[str](), dict[str, set[str]]()
+    with closing(history.first_parents(tip, ())) as commits:
+        for commit in commits:
+            if commit.id == known[0]:
+                by_name = dict(known[1])
+                break
+            files |= commit.touched
+    for name, paths in groupby(sorted(files.union(*map(ancestors, files)) - {""}, key=name_of), name_of):
+        by_name[name] = {*by_name.get(name, ()), *paths}
+    memo.put("former paths", key, (tip, by_name))
+    return by_name
