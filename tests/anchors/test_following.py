@@ -115,6 +115,7 @@ def test_compiler_style_is_reported_with_an_unsafe_fix(hooked):
     finding = hooked.only("drifted-anchor", "--fix")
     assert (finding["fixable"], hooked.status()) == (False, [])
     assert "src/a.py#L10" in finding["message"]
+    assert (hooked.findings("--fix", "--unsafe-fixes"), hooked.read(NOTE)) == ([], "It failed at src/a.py:10")
 
 
 def test_an_anchor_written_in_this_commit_means_the_staged_lines(hooked):
@@ -171,6 +172,40 @@ def test_fix_mends_links_over_old_renames_and_anchors_over_a_renamed_note(noted)
         noted.commit()
     assert noted.findings("--fix") == []
     assert noted.read("memory-bank/other.md") == "See src/c.py#L7-10.\n[link](../src/c.py)\n"
+
+
+def test_a_line_about_a_rename_keeps_the_old_name(hooked):
+    kept = "Plan: `src/a.py` → `b.py`\n\n| `src/a.py` | becomes `src/b.py` |\n\n"
+    hooked.write(NOTE, kept + "See `src/a.py`.\n")
+    hooked.commit()
+    hooked.git("mv", "src/a.py", "src/b.py")
+    hooked.commit(verify=True)
+    hooked.findings("--fix")
+    assert hooked.read(NOTE) == kept + "See `src/b.py`.\n"
+
+
+def test_an_example_does_not_drift(noted):
+    noted.write(
+        NOTE, "| what | Example |\n|---|---|\n| lines | `src/a.py:7-10` |\n\nCite lines, e.g. `src/a.py:1-4`.\n"
+    )
+    noted.commit()
+    insert_above(noted)
+    assert noted.findings() == []
+
+
+def test_fix_works_where_history_lacks_some_content(noted):
+    noted.write("old/gone.txt", "one\n" * 20)
+    noted.append(NOTE, "[link](../src/a.py)\n")
+    noted.commit()
+    lacking = noted.git("rev-parse", "HEAD:old/gone.txt").strip()
+    noted.git("mv", "old/gone.txt", "old/kept.txt")
+    noted.append("old/kept.txt", "two\n")
+    noted.commit()
+    noted.git("mv", "src/a.py", "src/b.py")
+    noted.commit()
+    (noted.root / ".git/objects" / lacking[:2] / lacking[2:]).unlink()
+    assert noted.findings("--fix") == []
+    assert "[link](../src/b.py)" in noted.read(NOTE)
 
 
 def test_report_mode_and_frozen_files(hooked):
@@ -256,6 +291,20 @@ def test_a_clone_that_lacks_history_says_so(noted, tmp_path, option):
     insert_above(clone)
     assert clone.try_commit().code == 0
     assert "#L7-10" in clone.read(NOTE)
+
+
+def test_a_partial_clone_mends_a_link_over_an_exact_rename(repo, tmp_path):
+    for name in "ab":
+        repo.write(f"src/{name}.py", "".join(f"{name}_{number} = 1\n" for number in range(20)))
+    repo.write(NOTE, "[t](../src/a.py)\n")
+    repo.commit()
+    repo.git("mv", "src/a.py", "src/c.py")
+    repo.git("mv", "src/b.py", "src/d.py")
+    repo.append("src/d.py", "more = 1\n")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    (clone := Scratch(tmp_path / "clone")).git("clone", "--filter=blob:none", repo.root.as_uri(), ".")
+    assert (clone.findings("--fix"), clone.read(NOTE)) == ([], "[t](../src/c.py)\n")
 
 
 @pytest.mark.parametrize("content", [b"\0" * 99 + b"\n" * 20, b"line\n" * 500_000], ids=["binary", "huge"])

@@ -10,7 +10,7 @@ from knowlint.engine.problem import Place, Problem, Severity
 from knowlint.engine.rule import rule
 from knowlint.engine.targets import line_count
 from knowlint.engine.workspace import Workspace
-from knowlint.rules.certainty import place_of
+from knowlint.rules.certainty import is_illustration, place_of
 from knowlint.text.secrets import mask
 from knowlint.text.source import clip
 
@@ -22,11 +22,13 @@ def drifted_anchor(workspace: Workspace) -> Iterator[Problem]:
     """An anchor's lines have moved since the commit that wrote it, so it now points at other code.
 
     The git hook rewrites it in the commit that moves them, and `--fix` catches up on commits that were made without the
-    hook. The fix for `path:10` is unsafe, since that form often records the past: an editor offers it, and `--fix` does
-    not apply it. Quotations, frozen and append-only files are left as they are.
+    hook. The fix for `path:10` is unsafe, since that form often records the past: an editor offers it, and `--fix`
+    applies it only with `--unsafe-fixes`. Quotations, frozen and append-only files are left as they are.
     """
     for (note, _), (reference, target, landing) in workspace.in_focus(followed_anchors).items():
         fix = anchor_fix(workspace, note, reference, target, landing) if _is_kept_true(workspace, note) else None
+        if fix and is_illustration(workspace, note, reference):
+            continue
         if fix and (landing.lost or not _is_visibly_broken(workspace, reference, target)):
             hint = f"{landing.doubt}, so check before you update it" if landing.doubt else "update it"
             yield Problem(place_of(note, reference), f"these lines are now at {describe(landing)}", hint, fix)
