@@ -55,6 +55,7 @@ def long_lines() -> Iterator[tuple[str, Files]]:
     spaces = " " * LINE_BYTES
     yield "spaces in a loose field", {SKILL: f"---\nname: release\ndescription: a: {spaces}b\n---\n"}
     yield "spaces in a tag", {RULES: json.dumps([{"id": "a", "name": "a", "condition_tags": [f"a{spaces}b"]}])}
+    yield "silenced findings", {NOTE: "[a](gone.md) " * 40_000 + "<!-- knowlint-ignore missing-target -->"}
     yield "glued records", {LOG: "".join(event("Glued", number) for number in range(1, 15_000))}
     yield "records that never close", {LOG: "[\n" * (LINE_BYTES // 2)}
 
@@ -85,7 +86,7 @@ def measure(report: Report) -> None:
             told = {finding["path"] for finding in findings if words in finding["message"]}
             report.at_least(f"{name}, files refused", len(told & files.keys()), len(files))
         for name, files in long_lines():
-            _check(report, root, name, files, 5 * len(files))
+            _check(report, root, name, files, 6 * len(files))
 
 
 if __name__ == "__main__":

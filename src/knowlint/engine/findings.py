@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from knowlint.engine.document import Document
 from knowlint.engine.kind import Policy, Syntax
@@ -21,7 +22,7 @@ def to_findings(workspace: Workspace, problems: Iterable[tuple[str, Problem]]) -
         document = workspace.document(path)
         source = document.source
         line, column = source.position(start)
-        if not _is_silenced(document, line, name):
+        if name not in _silenced(document, line):
             message, hint = mask(nfc(problem.message)), mask(nfc(problem.hint))
             where = path, line, column, *source.position(min(end, len(source.text)))
             fix = problem.fix if problem.fix and _may_apply(workspace, path, problem.fix) else None
@@ -51,10 +52,11 @@ def _may_apply(workspace: Workspace, path: str, fix: Fix) -> bool:
     return allowed and workspace.facts(path).is_readable
 
 
-def _is_silenced(document: Document, line: int, name: str) -> bool:
+@lru_cache(maxsize=1)  # A long line may have thousands of findings.
+def _silenced(document: Document, line: int) -> set[str]:
     """By a comment on the same line, or alone on the line above."""
     if document.kind.syntax is not Syntax.MARKDOWN or "knowlint-ignore" not in document.text:
-        return False
+        return set()
     above = re.fullmatch(_SILENCER, document.source.line(line - 1).strip()) if line > 1 else None
     comments = [*re.finditer(_SILENCER, document.source.line(line)), above]
-    return any(name in comment[1].replace(",", " ").split() for comment in comments if comment)
+    return {name for comment in comments if comment for name in comment[1].replace(",", " ").split()}
