@@ -22,7 +22,7 @@ REPEATED = {
     **{unit: unit for unit in ("[", "(", "[a](", "`", "`a` ", "a/", "#L1,", "1", " ", "\\", "ghp_", "sk-", "eyJa.")},
     "key headers": "-----BEGIN RSA PRIVATE KEY-----",
     "combining marks": "\u0323\u0301",
-    "anchors": "src/checkout.py#L1 ",
+    "anchors": "The fee is set in src/checkout.py#L1. ",
 }
 
 Files = dict[str, str]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from knowlint.anchors.reference import Lines, Reference
-from knowlint.text.source import line_around, nfc
+from knowlint.text.source import nfc
 
 _CONTEXT = 120
 
@@ -28,10 +28,9 @@ class Mark(NamedTuple):
 def marks_of(text: str, references: Iterable[Reference]) -> list[Mark]:
     marks: list[Mark] = []
     for reference in (each for each in references if each.ranges):
-        start, end = line_around(text, reference.start)
         around = (
-            text[max(start, reference.start - _CONTEXT) : reference.start].split()[-6:],
-            text[reference.end : min(end, reference.end + _CONTEXT)].split()[:6],
+            text[max(0, reference.start - _CONTEXT) : reference.start].rpartition("\n")[2].split()[-6:],
+            text[reference.end : reference.end + _CONTEXT].partition("\n")[0].split()[:6],
         )
         words = " ".join(word for side in around for word in side if not re.search(r"[\d/]", word))
         context = zlib.crc32(nfc(words).encode(errors="replace"))
