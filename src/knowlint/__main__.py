@@ -1,5 +1,6 @@
 """The `knowlint` program."""
 
+import gc
 import os
 import sys
 
@@ -19,7 +20,9 @@ def main() -> None:
 
     from knowlint.cli.main import main as run_command
 
-    sys.exit(run_command())
+    code = run_command()
+    gc.freeze()  # Or Python would walk all that the command has built, only to exit.
+    sys.exit(code)
 
 
 def _plain_context_options(arguments: list[str]) -> tuple[str | None, bool] | None:

@@ -57,32 +57,41 @@ class Style(NamedTuple):
         return self.prefix + path[len(self.base) :].lstrip("/") if is_within(path, self.base) else path
 
 
+_Key = tuple[str, str, Form, tuple[tuple[str, int], ...]]
+
+
 class Resolver:
     def __init__(self, tree: Tree, aliases: Mapping[str, str]) -> None:
         self._tree, self._paths = tree, tree.paths
         self._aliases = [(nfc(old).strip("/") + "/", new) for old, new in aliases.items()]
-        self._known: dict[tuple[object, ...], Target] = {}
+        self._known: dict[_Key, Target] = {}
 
     def resolve(self, note: str, reference: Reference) -> Target:
         if not reference.path:
             return Target(Match.EXACT, note)
-        key = (
-            folder_of(note),
-            reference.path,
-            reference.form,
-            tuple(self._with_lead(reference) if reference.lead else ()),
-        )
-        if key not in self._known:
-            self._known[key] = self._resolve(*key)
+        if (key := self._key(note, reference)) not in self._known:
+            self._known[key] = self._present(*key) or self._absent(*key[:2])
         return self._known[key]
 
-    def _resolve(self, folder: str, written: str, form: Form, longer: Iterable[tuple[str, int]]) -> Target:
+    def resolve_all(self, references: Iterable[tuple[str, Reference]]) -> None:
+        """Ahead of need, so that git is asked about all the missing files at once."""
+        keys = {self._key(note, reference) for note, reference in references if reference.path}
+        found = {key: self._present(*key) for key in keys if key not in self._known}
+        absent = [key[:2] for key, target in found.items() if not target]
+        self._tree.ignored_among({place for folder, path in absent for place in self._inside(folder, path)})
+        self._known |= {key: target or self._absent(*key[:2]) for key, target in found.items()}
+
+    def _key(self, note: str, reference: Reference) -> _Key:
+        longer = tuple(self._with_lead(reference)) if reference.lead else ()
+        return folder_of(note), reference.path, reference.form, longer
+
+    def _present(self, folder: str, written: str, form: Form, longer: Iterable[tuple[str, int]]) -> Target | None:
         spellings = [*longer, *((path, 0) for path in _spellings(written, form))]
         for attempt in (self._exact, self._by_suffix, self._by_case):
             for path, extra in spellings:
                 if target := attempt(folder, path, form):
                     return target._replace(extra=extra) if extra else target
-        return self._absent(folder, written)
+        return None
 
     def candidates(self, folder: str, path: str) -> list[str]:
         """Where `path` may be, in order: from `folder`, from the root, through each alias."""
@@ -166,15 +175,16 @@ class Resolver:
     def _ending_in_any_case(self, suffix: str) -> list[str]:
         return [file for file in self._paths.alike(name_of(suffix)) if f"/{nfc(file)}".lower().endswith(suffix.lower())]
 
+    def _inside(self, folder: str, path: str) -> list[str]:
+        slash = "/" if path.endswith("/") else ""
+        return [place + slash for place in self.candidates(folder, path) if place and not leaves_root(place)]
+
     def _absent(self, folder: str, path: str) -> Target:
-        inside = [place for place in self.candidates(folder, path) if not leaves_root(place)]
-        if not inside:
+        if not (inside := self._inside(folder, path)):
             return Target(Match.OUTSIDE)
         # All that a note in an ignored folder could name beside itself is ignored too, which says nothing.
         telling = inside[1:] if folder and not path.startswith("/") and self._tree.is_ignored(folder + "/") else inside
-        slash = "/" if path.endswith("/") else ""
-        hidden = any(self._tree.is_ignored(place + slash) for place in telling if place)
-        return Target(Match.HIDDEN if hidden else Match.MISSING)
+        return Target(Match.HIDDEN if self._tree.ignored_among(telling) else Match.MISSING)
 
 
 def _spellings(path: str, form: Form) -> list[str]:

@@ -27,7 +27,8 @@ def focused_targets(workspace: Workspace) -> list[tuple[str, Reference, Target]]
 
 
 def _all_targets(workspace: Workspace) -> list[tuple[str, Reference, Target]]:
-    notes = (claim.path for claim in workspace.focused() if workspace.facts(claim.path).references)
+    notes = {claim.path: found for claim in workspace.focused() if (found := workspace.facts(claim.path).references)}
+    workspace.derive(resolver).resolve_all((note, reference) for note in notes for reference in notes[note])
     return [(note, reference, target) for note in notes for reference, target in workspace.derive(targets, note)]
 
 

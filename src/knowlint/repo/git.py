@@ -3,19 +3,18 @@
 import os
 import re
 import subprocess
-from collections.abc import Collection, Container, Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from typing import IO
 
 from knowlint.errors import KnowlintError
-from knowlint.repo.disk import Disk, from_git, from_os, to_git
-from knowlint.tree.paths import ancestors
+from knowlint.repo.disk import from_git, from_os, to_git
+from knowlint.repo.ignores import Ignores
 from knowlint.tree.view import MAX_FILE_BYTES, OversizedError, UnreadableError
 
 LIST_INDEX = "ls-files", "--stage", "-z"
 
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
-_CHECK_IGNORE = "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching"
 
 
 class GitError(KnowlintError):
@@ -27,13 +26,13 @@ class Git:
         self._folder = folder
         self._servers: dict[str, subprocess.Popen[bytes]] = {}
         self._started: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes] | None]] = {}
-        self.asked_ignored: dict[str, bool] = {}
+        self.ignores = Ignores(self, folder)
 
     def begin(self, *arguments: str) -> None:
         """Start a command that is about to be `run`, so that it works while something else does."""
         if arguments not in self._started:
             spool = _spool()
-            self._started[arguments] = self._start(arguments, {}, subprocess.PIPE, spool), spool
+            self._started[arguments] = self.start(arguments, {}, subprocess.PIPE, spool), spool
 
     def after_fork(self) -> None:
         """Leave the running commands to the parent."""
@@ -42,7 +41,7 @@ class Git:
     def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] = {}) -> bytes:
         """The output of a command. A failure raises, so that it can never read as an empty answer."""
         started = None if environment else self._started.pop(arguments, None)
-        process, spool = started or (self._start(arguments, environment, subprocess.PIPE), None)
+        process, spool = started or (self.start(arguments, environment, subprocess.PIPE), None)
         output, errors = process.communicate(stdin)
         if spool:
             with spool:
@@ -67,7 +66,7 @@ class Git:
         base, ours, theirs = (from_os(os.path.abspath(file)) for file in files)
         labels = "-L", "ours", "-L", "base", "-L", "theirs"
         arguments = "merge-file", "--stdout", f"--marker-size={marker_size}", *labels, ours, base, theirs
-        process = self._start(arguments, {}, subprocess.PIPE)
+        process = self.start(arguments, {}, subprocess.PIPE)
         output, errors = process.communicate()
         if not 0 <= process.returncode < 128:
             raise GitError(f"git merge-file failed: {from_git(errors).strip()}")
@@ -82,7 +81,7 @@ class Git:
 
     def stream(self, separator: bytes, *arguments: str) -> Generator[bytes, None, None]:
         """The output of a command piece by piece. The command is stopped as soon as no more is wanted."""
-        with self._start(arguments, {}, subprocess.PIPE) as process:
+        with self.start(arguments, {}, subprocess.PIPE) as process:
             assert process.stdout
             assert process.stderr
             try:
@@ -113,7 +112,7 @@ class Git:
         return parent[1].decode() if parent else None
 
     def _object(self, name: str, sort: bytes) -> bytes:
-        requests, answers = self._server("cat-file", "--batch")
+        requests, answers = self.server("cat-file", "--batch")
         header = []
         with suppress(OSError):
             requests.write(to_git(name.replace("\n", " ")) + b"\n")
@@ -122,7 +121,7 @@ class Git:
         if header[-1:] == [b"missing"]:
             raise UnreadableError("git does not have its content")
         if len(header) != 3 or header[1] != sort or int(header[2]) > MAX_FILE_BYTES:
-            self._stop("cat-file")  # Quicker than reading what is not wanted.
+            self.stop("cat-file")  # Quicker than reading what is not wanted.
             raise (
                 OversizedError(int(header[2]))
                 if header[1:2] == [sort]
@@ -133,64 +132,28 @@ class Git:
             raise GitError(f"git cat-file stopped in the middle of {name}")
         return data[:-1]
 
-    def is_ignored(self, path: str) -> bool:
-        if path not in self.asked_ignored:
-            self.asked_ignored[path] = self._ask_ignored(path)
-        return self.asked_ignored[path]
-
-    def is_ignored_in(self, tracked: Container[str], path: str) -> bool:
-        """Also heeds the `.gitignore` files that a sparse checkout leaves out, which git then reads from the index."""
-        if self.is_ignored(path):
-            return True
-        rules = (file for folder in ancestors(path) if (file := f"{folder}/.gitignore") in tracked)
-        if all(os.path.lexists(Disk(self._folder).path(file)) for file in rules):
-            return False
-        with suppress(GitError):
-            return bool(self.run("check-ignore", "--stdin", "-z", stdin=_ignore_request(path)))
-        return False
-
-    def are_ignored(self, paths: Collection[str]) -> dict[str, bool]:
-        """For many paths, one question is much quicker than one for each."""
-        process = self._start(_CHECK_IGNORE, {"GIT_FLUSH": "0"}, subprocess.DEVNULL)
-        patterns = process.communicate(b"".join(map(_ignore_request, paths)))[0].split(b"\0")[2::4]
-        answered = dict(zip(paths, map(_does_ignore, patterns), strict=False))
-        return {path: answered[path] if path in answered else self.is_ignored(path) for path in paths}
-
     def close(self) -> None:
         for name in list(self._servers):
-            self._stop(name)
+            self.stop(name)
         while self._started:
             process, spool = self._started.popitem()[1]
             with suppress(OSError), process, spool or nullcontext():
                 process.kill()
-        self.asked_ignored.clear()
+        self.ignores.answers.clear()
 
-    def _ask_ignored(self, path: str) -> bool:
-        requests, answers = self._server(*_CHECK_IGNORE)
-        answer = b""
-        with suppress(OSError):
-            requests.write(_ignore_request(path))
-            requests.flush()
-            while answer.count(b"\0") < 4 and (more := os.read(answers.fileno(), 65536)):
-                answer += more
-        if answer.count(b"\0") < 4:  # It gives up on a path beyond a symbolic link.
-            self._stop("check-ignore")
-            return False
-        return _does_ignore(answer.split(b"\0")[2])
-
-    def _server(self, *arguments: str) -> tuple[IO[bytes], IO[bytes]]:
+    def server(self, *arguments: str) -> tuple[IO[bytes], IO[bytes]]:
         if arguments[0] not in self._servers:
-            self._servers[arguments[0]] = self._start(arguments, {}, subprocess.DEVNULL)
+            self._servers[arguments[0]] = self.start(arguments, {}, subprocess.DEVNULL)
         process = self._servers[arguments[0]]
         assert process.stdin
         assert process.stdout
         return process.stdin, process.stdout
 
-    def _stop(self, name: str) -> None:
+    def stop(self, name: str) -> None:
         with suppress(OSError), self._servers.pop(name) as process:
             process.kill()
 
-    def _start(
+    def start(
         self, arguments: tuple[str, ...], environment: Mapping[str, str], errors: int, output: IO[bytes] | None = None
     ) -> subprocess.Popen[bytes]:
         # Windows would otherwise run a git.exe that lies in the repository.
@@ -213,12 +176,3 @@ def _spool() -> IO[bytes] | None:
     with suppress(AttributeError, OSError):
         return open(os.memfd_create("git"), "w+b", buffering=0)
     return None
-
-
-def _ignore_request(path: str) -> bytes:
-    return b"./" + to_git(path).replace(b"\0", b"") + b"\0"
-
-
-def _does_ignore(pattern: bytes) -> bool:
-    # A blank line of a CRLF .gitignore matches every path that ends in a slash.
-    return bool(pattern.strip()) and not pattern.startswith(b"!")

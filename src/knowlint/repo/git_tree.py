@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,8 +45,8 @@ class GitTree(Tree):
     def key(self, path: str) -> str:
         return self.entries[path][7:]
 
-    def is_ignored(self, path: str) -> bool:
-        return self._git.is_ignored_in(self.entries, path)
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
+        return self._git.ignores.among(paths, self.entries)
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         slot, keys = f"sniff {blob_id(pattern.pattern)}", {path: self.key(path) for path in paths}
@@ -74,8 +74,8 @@ class EarlierTree(Tree):
     def key(self, path: str) -> str:
         return (self._own if path in self._changed else self._later).key(path)
 
-    def is_ignored(self, path: str) -> bool:
-        return self._later.is_ignored(path)
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
+        return self._later.ignored_among(paths)
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         paths = list(paths)

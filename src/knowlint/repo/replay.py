@@ -36,12 +36,12 @@ def replayed(repository: Repository, workspace: Workspace, question: str, comput
         last
         and last.situation == situation
         and all(stamp(disk.path(path)) == was for path, was in last.stamps.items())
-        and repository.git.are_ignored(last.ignored) == last.ignored
+        and repository.git.ignores.among(last.ignored) == {path for path, was in last.ignored.items() if was}
     ):
         return last.answer
     answer = compute()
     if answer.is_lasting and all(tree.stamps.values()):
-        recording = _Recording(situation, tree.stamps, dict(repository.git.asked_ignored), answer)
+        recording = _Recording(situation, tree.stamps, dict(repository.git.ignores.answers), answer)
         memo.put(f"answer {repository.root}", question, recording)
     return answer
 

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 from knowlint.engine.memo import Memo
@@ -86,8 +86,8 @@ class _Remembered(Tree):
             self._kept[path] = blob_id(data), data
         return self._kept[path][0]
 
-    def is_ignored(self, path: str) -> bool:
-        return self._below.is_ignored(path)
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
+        return self._below.ignored_among(paths)
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         paths = list(paths)

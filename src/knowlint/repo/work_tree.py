@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from knowlint.repo.disk import Disk, from_os, to_git
@@ -50,8 +50,8 @@ class WorkTree(Tree):
             self._last = path, self._read(path, None)
         return self._last[1]
 
-    def is_ignored(self, path: str) -> bool:
-        return bool(self._git and self._git.is_ignored_in(self._sparse, path))
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
+        return self._git.ignores.among(paths, self._sparse) if self._git else set()
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         return [path for path in paths if self._has(path, pattern)]

@@ -127,12 +127,16 @@ def _likely_file(workspace: Workspace, note: str, reference: Reference) -> str:
     if len(found) != 1:
         places = [folder_of(join(start, reference.path)) for start in (folder, "")]
         place = next((place for place in places if paths.is_folder(place)), None)
-        names = [] if place is None else workspace.derive(_names_in, place)
-        similar = closest(name_of(reference.path), names, cutoff=0.88) if len(names) < 200 else None
+        similar = None if place is None else workspace.derive(_similar_name, place, name_of(reference.path))
         found = [join(place or "", similar)] if similar else []
     if not found:
         return ""
     return f"did you mean {relative(found[0], folder) if reference.form is Form.LINK else found[0]}?"
+
+
+def _similar_name(workspace: Workspace, folder: str, name: str) -> str | None:
+    names = workspace.derive(_names_in, folder)
+    return closest(name, names, cutoff=0.88) if len(names) < 200 else None
 
 
 def _names_in(workspace: Workspace, folder: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from knowlint.tree.paths import Paths
@@ -56,8 +56,11 @@ class Tree:
         return blob_id(self.read(path))
 
     def is_ignored(self, path: str) -> bool:
-        """Whether git ignores this path, which need not exist."""
-        return False
+        return bool(self.ignored_among([path]))
+
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
+        """Those that git ignores. They need not exist. Many are quicker asked at once, and are then remembered."""
+        return set()
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         """The files that have `pattern` near their start."""
@@ -93,8 +96,8 @@ class Overlay(Tree):
     def key(self, path: str) -> str:
         return blob_id(self._files[path]) if path in self._files else self._below.key(path)
 
-    def is_ignored(self, path: str) -> bool:
-        return self._below.is_ignored(path)
+    def ignored_among(self, paths: Collection[str]) -> set[str]:
+        return self._below.ignored_among(paths)
 
     def sniff(self, paths: Iterable[str], pattern: re.Pattern[bytes]) -> list[str]:
         paths = list(paths)
