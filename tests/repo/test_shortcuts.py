@@ -71,6 +71,18 @@ def test_a_replayed_answer_is_the_uncached_one(repo, computed, seed):
     assert len(answers) > 5
 
 
+@pytest.mark.parametrize("rules", [".git/info/exclude", "out/.gitignore", "../own-ignore", "../config/git/ignore"])
+def test_a_new_ignore_rule_ends_the_replay(repo, monkeypatch, rules):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(repo.root.parent / "config"))
+    if "own" in rules:
+        repo.git("config", "core.excludesFile", rules)
+    repo.write(NOTE, "[log](/out/log.txt)\n")
+    repo.commit()
+    assert len(settled_findings(repo)) == 1
+    repo.write(rules, "log.txt\n.gitignore\n")
+    assert repo.findings() == []
+
+
 @pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="it needs Linux and two cores")
 def test_several_cores_give_the_answer_of_one(repo):
     for number in range(400):

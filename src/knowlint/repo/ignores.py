@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from knowlint.errors import KnowlintError
 from knowlint.repo.disk import Disk, to_git
-from knowlint.tree.paths import ancestors
+from knowlint.tree.paths import ancestors, folder_of
 
 if TYPE_CHECKING:
     from knowlint.repo.git import Git
@@ -25,12 +25,22 @@ class Ignores:
     def among(self, paths: Collection[str], maybe_left_out: Container[str] = ()) -> set[str]:
         """`maybe_left_out` are tracked files that a sparse checkout may not have on disk."""
         known = self.answers
-        if len(new := [path for path in paths if path not in known]) > _QUESTIONS_WORTH_A_PROCESS:
+        # In order, git reads each folder's rules only once.
+        if len(new := sorted(path for path in paths if path not in known)) > _QUESTIONS_WORTH_A_PROCESS:
             process = self._git.start(_CHECK, {"GIT_FLUSH": "0"}, subprocess.DEVNULL)
             patterns = process.communicate(b"".join(map(_request, new)))[0].split(b"\0")[2::4]
             known.update(zip(new, map(_does_ignore, patterns), strict=False))
         known.update({path: self._ask(path) for path in new if path not in known})
         return {path for path in paths if known[path] or (maybe_left_out and self._by_index(path, maybe_left_out))}
+
+    def grounds(self, paths: Collection[str], common_folder: str) -> list[str]:
+        """The files on which the answers for `paths` depend, whether or not they exist."""
+        folders = {each for folder in set(map(folder_of, paths)) for each in (folder, *ancestors(folder))}
+        inside = [*paths, *(f"{folder}/.gitignore".lstrip("/") for folder in folders)]
+        home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        users = self._git.text("config", "--path", f"--default={home}/git/ignore", "core.excludesFile")
+        shared = os.path.join(self._disk.root, users), f"{common_folder}/info/exclude"
+        return [*map(self._disk.path, sorted(inside)), *map(os.path.realpath, shared)]
 
     def _ask(self, path: str) -> bool:
         requests, answers = self._git.server(*_CHECK)

@@ -1,13 +1,14 @@
 """The answer of the last check, for as long as nothing that it looked at has changed."""
 
 import hashlib
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from knowlint.engine.workspace import Workspace
 from knowlint.repo.disk import Disk, to_git
 from knowlint.repo.repository import Repository
-from knowlint.repo.stamps import stamp
+from knowlint.repo.stamps import settled_stamp, stamp
 from knowlint.repo.work_tree import WorkTree
 
 
@@ -22,6 +23,8 @@ class _Recording(NamedTuple):
     situation: str
     stamps: dict[str, str]
     ignored: dict[str, bool]
+    grounds: list[str]
+    """The stamps of the files that those answers came from."""
     answer: Answer
 
 
@@ -36,14 +39,25 @@ def replayed(repository: Repository, workspace: Workspace, question: str, comput
         last
         and last.situation == situation
         and all(stamp(disk.path(path)) == was for path, was in last.stamps.items())
-        and repository.git.ignores.among(last.ignored) == {path for path, was in last.ignored.items() if was}
+        and _ignores_the_same(repository, last)
     ):
         return last.answer
-    answer = compute()
+    began, answer = time.time_ns(), compute()
     if answer.is_lasting and all(tree.stamps.values()):
-        recording = _Recording(situation, tree.stamps, dict(repository.git.ignores.answers), answer)
-        memo.put(f"answer {repository.root}", question, recording)
+        ignored = dict(repository.git.ignores.answers)
+        grounds = [stamp(path) and (settled_stamp(path, began) or "new") for path in _grounds(repository, ignored)]
+        memo.put(f"answer {repository.root}", question, _Recording(situation, tree.stamps, ignored, grounds, answer))
     return answer
+
+
+def _ignores_the_same(repository: Repository, last: _Recording) -> bool:
+    if [*map(stamp, _grounds(repository, last.ignored))] == last.grounds:
+        return True
+    return repository.git.ignores.among(last.ignored) == {path for path, was in last.ignored.items() if was}
+
+
+def _grounds(repository: Repository, paths: Collection[str]) -> list[str]:
+    return repository.git.ignores.grounds(paths, repository.location.common_folder) if paths else []
 
 
 def _situation(workspace: Workspace, tree: WorkTree) -> str:
