@@ -85,9 +85,9 @@ class EarlierTree(Tree):
 
 def index_entries(git: Git, environment: Mapping[str, str] = {}) -> Entries:
     listing = from_git(git.run(*LIST_INDEX, environment=environment))
-    fields = listing.replace(" 0\t", "\0").split("\0")
+    fields = (split := listing.replace(" 0\t", "\0")).split("\0")
     # With no conflict and no tab in a name, entries and paths now take turns, and need no loop in Python.
-    if listing.count("\t") == listing.count("\0") == (len(fields) - 1) / 2:
+    if "\t" not in split and len(fields) == 2 * listing.count("\0") + 1:
         return dict(zip(fields[1::2], fields[::2], strict=False))
     rows = (row.partition("\t") for row in listing.split("\0")[:-1])
     return {path: entry[:-2] for entry, _, path in rows}

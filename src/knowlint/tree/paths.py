@@ -17,6 +17,7 @@ class Paths:
         self._sorted = sorted(files)
         self._files = frozenset(self._sorted)
         self._found: dict[object, list[str]] = {}
+        self._narrowed: dict[str, str] = {}
         self._origin: tuple[Paths, Paths, Set[str]] | None = None
         """What `changed` made these from. Its searches need not be repeated."""
         self.links = frozenset(links)
@@ -33,7 +34,7 @@ class Paths:
     def changed(self, present: "Paths", changed: Set[str]) -> "Paths":
         """These paths with those of `changed` taken out, and those of `present` put in."""
         links, submodules = self.links - changed | present.links, self.submodules - changed | present.submodules
-        if (self._files & changed, self.links, self.submodules) == (present._files, links, submodules):
+        if (self._files.intersection(changed), self.links, self.submodules) == (present._files, links, submodules):
             return self
         paths = Paths([*filterfalse(changed.__contains__, self._sorted), *present], links, submodules)
         paths._origin = self, present, changed
@@ -91,16 +92,17 @@ class Paths:
         if self._origin:
             before, present, changed = self._origin
             return sorted([*filterfalse(changed.__contains__, before._holding(needle)), *present._holding(needle)])
-        return _found_in(self._hidden if needle.startswith("/.") else self._joined, needle)
+        # Many searches are for a hidden name or a name with an extension, and few paths may have that much.
+        part = "/." if needle.startswith("/.") else needle[needle.rfind(".") :] if "." in needle else needle
+        if part == needle:
+            return _found_in(self._joined, needle)
+        if part not in self._narrowed:
+            self._narrowed[part] = _join(self._holding(part))
+        return _found_in(self._narrowed[part], needle)
 
     @cached_property
     def _joined(self) -> str:
-        return "\0/" + "\0/".join(self._sorted) + "\0"
-
-    @cached_property
-    def _hidden(self) -> str:
-        """Most searches are for a name that starts with a dot, and few paths have one."""
-        return "\0/" + "\0/".join(_found_in(self._joined, "/.")) + "\0"
+        return _join(self._sorted)
 
     @cached_property
     def _unusual(self) -> str:
@@ -117,6 +119,10 @@ class Paths:
     def _composed(self) -> dict[str, str]:
         wide = [path for path in self._sorted if not path.isascii()]
         return {nfc(part): part for path in wide for part in (path, *ancestors(path))}
+
+
+def _join(paths: list[str]) -> str:
+    return "\0/" + "\0/".join(paths) + "\0"
 
 
 def _found_in(joined: str, needle: str) -> list[str]:
