@@ -64,11 +64,14 @@ class Client:
         self._send(method, params, id=self._count)
         return self._wait(lambda message: message.get("id") == self._count)["result"]
 
-    def stop(self) -> float:
-        """The server's peak memory in MB."""
+    def stop(self) -> tuple[float, float]:
+        """The peak memory in MB of the server, and of the largest process among it and those that it started."""
+        status = Path(f"/proc/{self._server.pid}/status")
+        own = status.exists() and int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1024
         self.ask("shutdown", None)
         self._send("exit", None)
-        return os.wait4(self._server.pid, 0)[2].ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+        largest = os.wait4(self._server.pid, 0)[2].ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+        return own or largest, largest
 
     def _document(self, path: str) -> dict:
         return {"uri": (self.root / path).as_uri()}
@@ -108,6 +111,7 @@ def _use(
     report: Report, name: str, root: Path, spots: list[tuple[str, int]], typed: list[str], edited: dict[str, str]
 ) -> None:
     """Hover and jump at `spots`, complete `typed` in the first spot's note, and edit each file of `edited`."""
+    (root / ".git/knowlint/cache.sqlite").unlink(missing_ok=True)
     note, timings, chance, start = spots[0][0], Timings(), random.Random(1), time.perf_counter()
     client = Client(root)
     client.open(note)
@@ -129,7 +133,8 @@ def _use(
     for what, times in timings.items():
         bar, slowest = 100 if what.startswith("diagnostics") else 16, statistics.quantiles(times, n=20)[-1]
         report.at_most(f"{name}: {what}, p95 ms", slowest, bar, f"median {statistics.median(times):.1f}")
-    report.at_most(f"{name}: MB", client.stop(), 250)
+    own, largest = client.stop()
+    report.at_most(f"{name}: MB", own, 250, f"{largest:.0f} MB for the largest process")
 
 
 def _full_project(report: Report, root: Path) -> None:

@@ -80,6 +80,9 @@ class Diagnostics:
             await asyncio.sleep(_PAUSE)
             for root in self._roots:
                 await self._check_open(root, list(root.buffers))
+            for root in self._roots:
+                while root.editing.is_warming:
+                    await asyncio.sleep(_PAUSE / 10)
                 await self._check_all(root)
         except Exception:
             logger.exception("checking failed")

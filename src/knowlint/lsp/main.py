@@ -22,5 +22,8 @@ def serve() -> int:
     gc.set_threshold(10_000, 10, 10)
     sys.setswitchinterval(0.001)
     # pygls closes the stream that it is given, and the command still has to flush its own.
-    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    try:
+        server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    finally:
+        server.roots.close_all()
     return 0 if server.was_shut_down else 1

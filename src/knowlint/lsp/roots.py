@@ -62,6 +62,10 @@ class Roots:
             root.editing.close()
         return unused
 
+    def close_all(self) -> None:
+        while self._roots:
+            self._roots.popitem()[1].editing.close()
+
     def _changed(self, text: str, change: types.TextDocumentContentChangeEvent) -> str:
         if isinstance(change, types.TextDocumentContentChangeWholeDocument):
             return change.text

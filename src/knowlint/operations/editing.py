@@ -1,20 +1,20 @@
 """A repository with an editor's unsaved text laid over it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from knowlint.editor.symbols import defined_in
 from knowlint.editor.view import View
 from knowlint.engine.check import check
 from knowlint.engine.config import load_config
 from knowlint.engine.kind import Syntax
-from knowlint.engine.memo import Memo
 from knowlint.engine.problem import Finding
 from knowlint.engine.targets import targets
 from knowlint.engine.workspace import Workspace
 from knowlint.formats import facets
 from knowlint.repo import clock
+from knowlint.repo.location import locate
 from knowlint.repo.snapshot import Snapshot
+from knowlint.repo.warming import WarmedMemo
 from knowlint.text.encoding import decode
 from knowlint.text.json_file import JsonFile
 from knowlint.tree.view import FileEdit
@@ -24,7 +24,7 @@ _FILES_A_STEP = 25
 
 class Editing:
     def __init__(self, root: str) -> None:
-        self.root, self._memo = root, _RecentMemo()
+        self.root, self._memo = root, WarmedMemo(locate(root))
         self._supports = [module.SUPPORT for module in facets("editor")]
         self._disk = Snapshot(root, self._memo)
         self._buffers: dict[str, bytes] = {}
@@ -61,6 +61,12 @@ class Editing:
 
     def close(self) -> None:
         self._disk.close()
+        self._memo.close()
+
+    @property
+    def is_warming(self) -> bool:
+        """While it is, checking everything would only do the same work again."""
+        return self._memo.is_warming
 
     def prepare_to_check(self) -> Iterator[object]:
         """Read, one at a time, the files that checking any file needs."""
@@ -138,13 +144,3 @@ def _is_readable(workspace: Workspace, path: str) -> bool:
 
 def _parses(data: bytes) -> bool:
     return JsonFile(decode(data)[0].text).has_value
-
-
-class _RecentMemo(Memo):
-    """Forgets what was used longest ago, so that a burst of typing does not push out a file's committed state."""
-
-    def get(self, slot: str, key: str) -> Any:
-        value = super().get(slot, key)
-        if value is not None:
-            self._slots[slot][key] = self._slots[slot].pop(key)
-        return value

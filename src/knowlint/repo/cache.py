@@ -35,7 +35,7 @@ class DiskMemo(Memo):
 
     def get(self, slot: str, key: str) -> Any:
         value = super().get(slot, key)
-        if value is None and (value := self._load(slot, key)) is not None:
+        if value is None and (value := self.load(slot, key)) is not None:
             self._keep(slot, key, value)
         return value
 
@@ -72,7 +72,8 @@ class DiskMemo(Memo):
             return None
         return database
 
-    def _load(self, slot: str, key: str) -> Any:
+    def load(self, slot: str, key: str) -> Any:
+        """Straight from the disk."""
         if not self._database:
             return None
         names = self._names(slot, key)
