@@ -128,6 +128,47 @@ def test_an_anchor_written_in_this_commit_means_the_staged_lines(hooked):
     assert "Not staged" in hooked.read(NOTE)
 
 
+def give_up_a_commit(repo):
+    assert repo.run("git", "commit", "--all", "--message", "").code == 1
+
+
+def undo_a_commit(repo):
+    repo.commit(verify=True)
+    repo.git("reset", "--soft", "HEAD~")
+
+
+@pytest.mark.parametrize("rewrite", [give_up_a_commit, undo_a_commit, lambda repo: repo.findings("--fix")])
+def test_an_uncommitted_rewrite_goes_on_following(hooked, rewrite):
+    hooked.write(NOTE, "- src/a.py#L7-10\n- src/a.py#L1-4\n")
+    hooked.commit()
+    for expected in ("- src/a.py#L13-16\n- src/a.py#L7-10\n", "- src/a.py#L19-22\n- src/a.py#L13-16\n"):
+        insert_above(hooked, 6)
+        rewrite(hooked)
+        assert hooked.read(NOTE) == expected
+    insert_above(hooked, 1)
+    hooked.append(NOTE, "New: src/a.py#L1\n")
+    assert hooked.rules() == ["drifted-anchor?"] * 2
+    assert hooked.try_commit().code == 0
+    assert hooked.git("show", f"HEAD:{NOTE}") == "- src/a.py#L20-23\n- src/a.py#L14-17\nNew: src/a.py#L1\n"
+    assert (hooked.rules(), hooked.status()) == ([], [])
+
+
+def test_an_uncommitted_rewrite_is_undone_with_its_cause(hooked):
+    insert_above(hooked)
+    give_up_a_commit(hooked)
+    hooked.git("checkout", "src")
+    hooked.write("other.py", "")
+    assert hooked.try_commit().code == 0
+    assert hooked.git("show", f"HEAD:{NOTE}") == "See src/a.py#L7-10.\n"
+
+
+def test_a_correction_of_an_uncommitted_rewrite_stays(hooked):
+    insert_above(hooked)
+    give_up_a_commit(hooked)
+    hooked.replace(NOTE, "#L9-12", "#L3-6")
+    assert (hooked.try_commit().code, hooked.read(NOTE)) == (0, "See src/a.py#L3-6.\n")
+
+
 def test_adopting_the_hook_touches_only_anchors_into_changed_files(noted):
     insert_above(noted)
     noted.commit()

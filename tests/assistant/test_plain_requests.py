@@ -164,6 +164,7 @@ I want the journal reminder to be at 11pm => journal 23:00
 """
 
 DELETING = """
+Would you mind removing the journal rule? => delete journal
 delete the stretch break rule => delete stretch
 Please remove my Friday report reminder. => delete report
 get rid of the pills-am rule => delete pills-am
@@ -184,6 +185,10 @@ the stretch reminder is annoying, delete it => delete stretch
 """
 
 ASKING = """
+금요일 오후 4시에 월요일 회의 준비하라고 알려줘
+금요일 저녁 6시에 주말 계획 세우라고 알려줘
+저녁 6시에 주말 계획 세우라고 알려줘
+move the stretch reminder to 4 on Fridays
 don't delete the stretch rule
 please do not remove the stretch reminder
 never move the stretch reminder to 4pm
@@ -348,3 +353,21 @@ def test_decomposed_hangul_reads_the_same():
 )
 def test_a_borrowed_name_does_not_change_the_language(text, language):
     assert language_of(text) == language
+
+
+@pytest.mark.parametrize("sentence", ["스트레칭 알림 잠깐 그만", "stop reminding me to stretch for now"])
+def test_what_is_stopped_for_now_is_kept(sentence):
+    assert [change.new["active"] for change in decide(read_request(sentence), RULES)] == [False]
+
+
+def test_one_reminder_on_days_that_lie_apart_changes_as_one(folder):
+    def say(sentence):
+        assert folder.knowlint("assistant", "say", sentence).code == 0
+        return [
+            (each["condition_tags"], each["active"]) for each in folder.load("assistant_memory/explicit_rules.json")
+        ]
+
+    say("Set a reminder for yoga on Mondays and Fridays at 7am")
+    say("move the yoga reminder to 8am")
+    assert say("turn off the yoga reminder") == [(["time==08:00", f"weekday=={day}"], False) for day in (1, 5)]
+    assert say("delete the yoga reminder") == []

@@ -39,7 +39,7 @@ def test_a_stale_index_hides_nothing_and_twenty_is_the_default(example):
 )
 def test_a_bad_filter(example, arguments, words):
     result = example.knowlint("events", *arguments)
-    assert result.code == 1
+    assert result.code == (2 if "date" in words else 1)
     assert words in result.err
 
 

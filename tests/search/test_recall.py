@@ -158,3 +158,17 @@ def test_a_log_is_not_traced_while_its_target_has_never_changed(store, monkeypat
     for _ in range(2):
         assert store.recall("tea")[0]["anchors"] == ["a.txt#L2"]
         store.repo.commit()
+
+
+def test_an_imported_section_gives_way_when_its_note_changes(store):
+    note = f"# Auth\r\n\r\nTokens such as {TOKEN} expire after 15 minutes.\r\n"
+    store.repo.write("notes/auth.md", note)
+    assert store.repo.knowlint("memory", "ingest", "notes").code == 0
+    store.repo.commit()
+    assert [result["lost_anchors"] for result in store.recall("tokens expire")] == [[]]
+    store.repo.write("notes/auth.md", note.replace("15", "45"))
+    now, old = store.recall("tokens expire")
+    assert ("45 minutes" in now["text"], now["lost_anchors"]) == (True, [])
+    assert (old["lost_anchors"], old["fresh"]) == (old["anchors"], False)
+    store.add("Tokens expire after an hour", "--supersedes", old["id"])
+    assert [result["lost_anchors"] for result in store.recall("tokens expire")] == [[], []]

@@ -3,10 +3,10 @@
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from knowlint.anchors.reference import Lines, Reference
+from knowlint.anchors.reference import Lines, Reference, Spelling
 from knowlint.text.source import nfc
 
 _CONTEXT = 120
@@ -23,6 +23,14 @@ class Mark(NamedTuple):
     @property
     def name(self) -> tuple[str, int, int | None]:
         return nfc(self.reference.path).rpartition("/")[2].lower(), self.lines.first, self.lines.last
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(self.context, self.reference.path, self.lines.first, self.lines.last)
+
+    def spelled(self, way: Spelling) -> "Mark":
+        lines = self.lines._replace(first=way.first, last=way.last)
+        return Mark(way.context, self.reference._replace(path=way.path), lines)
 
 
 def marks_of(text: str, references: Iterable[Reference]) -> list[Mark]:
@@ -67,6 +75,12 @@ def pair_marks(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, int]:
         left_old.sort()
         left_new.sort()
     return pairs
+
+
+def pair_rewritten(old: Sequence[Mark], new: Sequence[Mark], rewrites: Mapping[Spelling, Spelling]) -> dict[int, int]:
+    """The same, where knowlint has rewritten some since. The author may have put those back, so both are tried."""
+    undone = [mark.spelled(rewrites.get(mark.spelling, mark.spelling)) for mark in new if rewrites]
+    return max(pair_marks(old, new), pair_marks(old, undone), key=len)
 
 
 def _is_only_rewritten(old: Sequence[Mark], new: Sequence[Mark]) -> bool:

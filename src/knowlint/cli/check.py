@@ -108,6 +108,8 @@ def _fix(
     dry_run: bool,
 ) -> tuple[Workspace, list[Finding]]:
     fixed, left = fix(workspace, find, unsafe=unsafe), []
+    if not dry_run:
+        repository.will_write(workspace, fixed.workspace, fixed.edits)
     if staged and not dry_run:
         left = carry_to_work_tree(repository, fixed.edits)
     elif not dry_run:

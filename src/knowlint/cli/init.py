@@ -3,7 +3,7 @@
 import click
 
 from knowlint.cli.options import dry_run, output_format, print_json, stdout
-from knowlint.cli.status import ignored_knowledge
+from knowlint.operations.status import ignored_knowledge
 from knowlint.output.console import plural, printable
 from knowlint.repo.install import CHAINED, HOOKS, Hooks
 from knowlint.repo.repository import Repository

@@ -6,12 +6,10 @@ import click
 
 from knowlint.cli.options import output_format, print_json, stdout
 from knowlint.engine.kind import Gauge
-from knowlint.operations.status import ignored_knowledge, status
+from knowlint.operations.status import status
 from knowlint.output.console import Console, plural, printable
 from knowlint.repo.install import State
 from knowlint.repo.repository import Repository
-
-__all__ = ["command", "ignored_knowledge"]
 
 _FULLEST = 20
 

@@ -31,7 +31,8 @@ def affected(workspace: Workspace) -> set[str] | None:
     if len(workspace.sources) == 1 and workspace.sources[0].commit == workspace.bases[0].commit:
         # In one plain commit, an anchor can only have drifted if its file has changed or its note has moved.
         moves_notes = any(path in workspace.files for base in workspace.bases for path in base.renames.values())
-        workspace.followed = None if moves_notes else {citation(path) for path in changed}
+        rewritten = (each.path or note for note in changed for each in workspace.setup.rewrites.get(note, ()))
+        workspace.followed = None if moves_notes else set(map(citation, [*changed, *rewritten]))
     links = workspace.tree.paths.links.union(*(base.tree.paths.links for base in workspace.bases))
     if changed & links or any(name_of(path) in _AFFECT_EVERYTHING for path in changed):
         return None

@@ -8,9 +8,12 @@ from knowlint.anchors.reference import Form, Reference, read_ranges
 from knowlint.anchors.resolve import Match
 from knowlint.anchors.rewrite import LineRange
 from knowlint.anchors.spelling import extension, is_stand_in, read_path, spell_link
+from knowlint.engine.kind import Syntax
 from knowlint.engine.steady import is_steady
 from knowlint.engine.targets import line_count, resolver
 from knowlint.engine.workspace import Workspace
+from knowlint.text.secrets import MASK
+from knowlint.text.source import nfc
 
 
 class Cited(NamedTuple):
@@ -23,6 +26,14 @@ def as_written(workspace: Workspace, note: str, written: str) -> Cited:
     """Without history. A URL, an id, prose and a path that git ignores cannot be checked, and so are never lost."""
     reference = _read(written)
     return _resolved(workspace, note, written, reference) if reference else Cited(written)
+
+
+def is_outdated_copy(workspace: Workspace, text: str, source: str) -> bool:
+    """Whether the note from which `text` was imported no longer says it."""
+    if Syntax.of(source) is not Syntax.MARKDOWN or source not in workspace.tree.paths:
+        return False
+    now = nfc(workspace.document(source).text)
+    return not all(piece in now for piece in text.split(MASK))
 
 
 class Past(NamedTuple):

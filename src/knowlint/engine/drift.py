@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from knowlint.anchors.follow import Found
-from knowlint.anchors.marks import Mark, marks_of, pair_marks
+from knowlint.anchors.marks import Mark, marks_of, pair_rewritten
 from knowlint.anchors.reference import Lines, Reference
 from knowlint.anchors.resolve import Style
 from knowlint.anchors.rewrite import LineRange
@@ -155,7 +155,8 @@ class _Follower:
             path = source.old_paths.get(note, note)
             origins = source.origins.of(path, kind)
             if note in source.base.changed or len(origins) != len(starts):
-                pairs = pair_marks(source.origins.marks(source.base.commit, path, kind) or [], self._marks(note))
+                committed = source.origins.marks(source.base.commit, path, kind) or []
+                pairs = pair_rewritten(committed, self._marks(note), workspace.setup.rewrites.get(note, {}))
             else:
                 pairs = {index: index for index in range(len(starts))}
             for index, old in pairs.items():

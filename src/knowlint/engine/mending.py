@@ -173,7 +173,8 @@ def _anchor_fixes(workspace: Workspace) -> Iterator[tuple[str, Fix | None]]:
     is_plain = len(workspace.sources) == 1 and workspace.sources[0].commit == workspace.bases[0].commit
     for (note, _), (reference, target, landing) in workspace.in_focus(followed_anchors).items():
         # After a merge, a note from one side may cite a file that only the other has changed.
-        if not changed.isdisjoint((landing.path, target.path)) or note in (moved if is_plain else changed):
+        is_unsettled = note in (moved if is_plain else changed) or note in workspace.setup.rewrites
+        if is_unsettled or not changed.isdisjoint((landing.path, target.path)):
             yield note, anchor_fix(workspace, note, reference, target, landing)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from knowlint.anchors.reference import Spelling
 from knowlint.engine.config import Config
 from knowlint.engine.document import Document
 from knowlint.engine.facts import Facts, gather
@@ -44,6 +45,8 @@ class Setup(NamedTuple):
     skipped: frozenset[str] = frozenset()
     """Rules that are off for this run."""
     history: History | None = None
+    rewrites: Mapping[str, Mapping[Spelling, Spelling]] = {}
+    """For each note, the anchors that knowlint has written since HEAD, and what they were."""
     is_thorough: bool = False
     """Fixes are wanted, so it is worth searching all of history for them."""
     work_ahead: Callable[[Sequence[str], Callable[[str], object], str], None] = lambda items, work, label: None

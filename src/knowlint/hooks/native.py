@@ -1,7 +1,7 @@
 """The hooks that `knowlint init` installs."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from knowlint.engine.baseline import brought_in
 from knowlint.hooks.gate import additions, describe, judge
@@ -18,6 +18,7 @@ def pre_commit(repository: Repository, console: Console, arguments: list[str]) -
     final = staged.edited(edits)
     if not judge(console, final, brought_in(final)):
         return 1
+    repository.will_write(staged, final, edits)
     _join(repository, console, edits)
     return 0
 
@@ -32,10 +33,12 @@ def post_rewrite(repository: Repository, console: Console, arguments: list[str])
     return _catch_up(repository, console, pairs[-1][0], [pair[1] for pair in pairs]) if pairs else 0
 
 
-def _catch_up(repository: Repository, console: Console, before: str, rebased: Iterable[str] = ()) -> int:
+def _catch_up(repository: Repository, console: Console, before: str, rebased: Sequence[str] = ()) -> int:
     """A merge or a rebase makes commits without the pre-commit hook. Making another is left to the user."""
     commit = repository.git.commit_id(before)
-    if commit and (edits := additions(console, repository.staged_after(commit, rebased))):
+    if commit and (edits := additions(console, staged := repository.staged_after(commit, rebased))):
+        if not rebased:  # A rebase has changed what HEAD's anchors mean, so they must not be followed from there.
+            repository.will_write(staged, staged.edited(edits), edits)
         _join(repository, console, edits)
         console.print('knowlint: these are staged. Run: git commit -m "Bring knowledge files up to date"')
     return 0

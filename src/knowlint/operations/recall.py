@@ -9,7 +9,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from knowlint.engine.cited import Past, followed
+from knowlint.engine.cited import Past, followed, is_outdated_copy
 from knowlint.engine.workspace import Workspace
 from knowlint.errors import KnowlintError
 from knowlint.operations.recall_options import DEFAULT_RESULTS, RecallOptions, boosts_of, check_options, scope_of
@@ -33,10 +33,12 @@ from knowlint.search.tables import TABLES
 from knowlint.text.personal import find_personal, mask_personal
 from knowlint.text.secrets import mask
 from knowlint.text.source import clip
-from knowlint.text.values import normalized
+from knowlint.text.values import get_text, normalized
 
 if TYPE_CHECKING:
     from knowlint.search.vectors import Vectors
+
+_OUTDATED = 0.5
 
 
 class Result(NamedTuple):
@@ -98,7 +100,7 @@ class Session:
         self._searcher, self._state_folder, self._role = searcher, repository.location.state_folder, role
         disk = Disk(repository.root)
         past = Past(cache(repository.on_disk), cache(lambda path: settled_stamp(disk.path(path))))
-        self._follow = partial(followed, workspace, past)
+        self._follow, self._is_outdated = partial(followed, workspace, past), partial(is_outdated_copy, workspace)
 
     def ask(self, query: str) -> Answer:
         require_query(query)
@@ -116,13 +118,28 @@ class Session:
     def _distinct(self, hits: list[Hit]) -> Iterator[Result]:
         """An exported item is also in the store, and an ingested section is also in its note."""
         seen: set[tuple[str, str]] = set()
-        for hit in hits:
-            result = self._result(hit)
+        for result in self._in_order(hits):
             names = [result.id, *(result.anchors[:1] if result.source.get("type") == "path" else ())]
             keys = {(name, result.text) for name in names}
             if seen.isdisjoint(keys):
                 yield result
             seen |= keys
+
+    def _in_order(self, hits: list[Hit]) -> Iterator[Result]:
+        """An imported section that its note has since changed counts for less, and its anchor is lost."""
+        waiting: list[Result] = []
+        for hit in hits:
+            while waiting and waiting[0].score >= hit.score:
+                yield waiting.pop(0)
+            result = self._result(hit)
+            ref = get_text(result.source, "ref")
+            is_import = result.source.get("type") == "path" and ref != self._searcher.index.path(hit.entry.number)
+            if is_import and self._is_outdated(result.text, ref):
+                lost = list(dict.fromkeys([*result.anchors[:1], *result.lost_anchors]))
+                waiting.append(result._replace(score=result.score * _OUTDATED, fresh=False, lost_anchors=lost))
+            else:
+                yield result
+        yield from waiting
 
     def _result(self, hit: Hit) -> Result:
         entry, index = hit.entry, self._searcher.index

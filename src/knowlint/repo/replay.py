@@ -64,7 +64,14 @@ def _situation(workspace: Workspace, tree: WorkTree) -> str:
     """Which files there are, and what git says of them."""
     history, paths = workspace.setup.history, tree.paths
     parts = [
-        *(paths, paths.links, paths.submodules, tree.untracked, workspace.setup.skipped),
+        *(
+            paths,
+            paths.links,
+            paths.submodules,
+            tree.untracked,
+            workspace.setup.skipped,
+            [repr(workspace.setup.rewrites)],
+        ),
         history.cut_at if history else (),
         *([base.commit, *base.changed, *map(repr, base.renames.items())] for base in workspace.bases),
         *([base.commit, *base.changed, *map(repr, base.renames.items())] for base in workspace.sources),

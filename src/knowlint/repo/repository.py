@@ -25,9 +25,10 @@ from knowlint.repo.git_tree import (
 )
 from knowlint.repo.history import GitHistory
 from knowlint.repo.location import Location, locate
+from knowlint.repo.rewrites import read_rewrites, record_rewrites
 from knowlint.repo.writer import Writer
 from knowlint.text.suggest import did_you_mean
-from knowlint.tree.view import EmptyTree, Tree
+from knowlint.tree.view import EmptyTree, FileEdit, Tree
 
 if TYPE_CHECKING:
     from knowlint.repo.spread import Counted, Work
@@ -121,11 +122,18 @@ class Repository:
         return GitTree(self.git, commit_entries(self.git, commit), self.memo)
 
     def workspace(
-        self, tree: Tree, bases: Iterable[Base] = (), named: tuple[str, ...] = (), sources: Iterable[Base] | None = None
+        self, tree: Tree, bases: Sequence[Base] = (), named: tuple[str, ...] = (), sources: Iterable[Base] | None = None
     ) -> Workspace:
         config = load_config(tree, CATALOG, self.memo)
         history = GitHistory(self._git, self.location.common_folder) if self.has_git else None
-        return Workspace(tree, Setup(config, CATALOG, self.memo, named, _skipped_rules(), history), bases, sources)
+        rewrites = read_rewrites(self.location.state_folder, self.head) if history and bases and self.head else {}
+        setup = Setup(config, CATALOG, self.memo, named, _skipped_rules(), history, rewrites)
+        return Workspace(tree, setup, bases, sources)
+
+    def will_write(self, old: Workspace, new: Workspace, edits: Iterable[FileEdit]) -> None:
+        """For edits that may rewrite anchors, before they are written."""
+        if self.has_git:
+            record_rewrites(self.location.state_folder, self.head, old, new, [edit.path for edit in edits])
 
     def _staged_base(self, tree: Tree, commit: str) -> Base:
         return self._base(tree, commit, difference(self.git, "--cached", commit))

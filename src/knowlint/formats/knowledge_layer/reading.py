@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
-from knowlint.errors import RefusedError
+from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.entities import records
 from knowlint.formats.knowledge_layer.events import Event, Log, to_event
@@ -41,7 +41,7 @@ def search_events(project: Project, query: Query, limit: int | None) -> list[dic
     """Newest first, but a range of dates alone is in the order of time."""
     for bound in filter(None, (query.start, query.end)):
         if instant(bound) is None:
-            raise RefusedError(f"{bound} is not a date such as 2026-03-02")
+            raise KnowlintError(f"{bound} is not a date such as 2026-03-02")
     if query.entity is not None:
         query = query._replace(entity=find_entity(project, query.entity))
     is_range = (query.start or query.end) and query.entity is None and query.topic is None

@@ -44,14 +44,24 @@ def decide(request: Request, rules: list[Rule]) -> list[RuleChange]:
         return _add(request.otherwise, rules)
     if not found and not target.says_rule:
         return []
+    if not found and target.when.words and matching(rules, target._replace(phrase=target.when.words)):
+        raise UnclearError  # It names a rule, but only some of its days or another time.
     if not found:
         raise _which(Words("No rule fits that", "해당하는 규칙이 없어"), rules)
-    if len(found) > 1:
+    if len(found) > 1 and not _are_one(found, request):
         raise _which(Words("That fits more than one rule", "해당하는 규칙이 여러 개라"), found)
     needs_name = not target.says_rule or request.otherwise
     if (request.is_everyday and not target.says_rule) or (needs_name and not is_named(found[0], target)):
         raise _which(Words("I am not sure that you mean this rule", "이 규칙을 말씀하신 것인지 확실하지 않아"), found)
-    return [_alter(request, found[0], rules)]
+    return [_alter(request, rule, rules) for rule in found]
+
+
+def _are_one(rules: list[Rule], request: Alteration) -> bool:
+    """One reminder on days that lie apart is several rules. They can change together in all but their days."""
+    schedules = [schedule_of(rule) for rule in rules]
+    wordings = {(get_text(rule, "name"), get_text(rule, "action_description")) for rule in rules}
+    is_alike = len(wordings) == len({schedule and schedule.time for schedule in schedules}) == 1
+    return is_alike and (request.when is None or request.when.days is None)
 
 
 def _add(request: Addition, rules: list[Rule]) -> list[RuleChange]:
@@ -96,6 +106,13 @@ def _new_tags(request: Alteration, rule: Rule) -> list[str]:
         times = [_time(when, schedule.time)]
     elif when.parts:
         raise _what_time()
+    if when and when.clocks and when.days and len(when.days) == 1 and when.days < schedule.days:
+        raise DeclinedError(
+            "That could mean this day only, or all days as before, so nothing was changed. "
+            "Could you change the time and the days one after the other?",
+            "그 요일에만 울릴지, 그 요일의 시각만 바꿀지 알 수 없어 바꾸지 않았어요. "
+            "시각과 요일을 따로 말씀해 주시겠어요?",
+        )
     if when and when.days is not None:
         if when.excepted_days and not (when.named_days or when.is_daily):
             when.named_days.update(schedule.days)

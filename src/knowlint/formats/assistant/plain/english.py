@@ -62,6 +62,9 @@ _ALTERATIONS = (
 _REWORDINGS = (
     (r"^(?:don't|do not) let me forget\b|^(?:be|get) reminded\b", "remind me"),
     (r"\blet me know\b", "notify me"),
+    (r"^(remov|delet|mov|chang|paus|resum|disabl|enabl)ing(?= (?:the|my) )", r"\1e"),
+    (r"^(turn|switch)ing(?= (?:the|my|off|on) )", r"\1"),
+    (r"^(?:stop|quit) (reminding me .+) for now$", r"pause \1"),
     (r"^(?:add )?(?:a )?new rule: (?=.*\bme\b)", ""),
     (r"(?<=[\w.]): (?=remind|tell|ask|ping)", ", "),
     (rf"^I(?: want| need|(?:'d| would) (?:like|prefer)) ((?:the|my) .+{_NOUN} (?:at|on|to {_RUNS})) ", r"make \1 "),

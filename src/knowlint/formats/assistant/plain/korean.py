@@ -142,7 +142,8 @@ def _alteration(text: str) -> Alteration | None:
             part = re.fullmatch(rf".+{_NOUN}\S* (.+)", match[1])
             if part and (re.search("시간|시각|요일", part[1]) or not read_when(part[1]).is_empty):
                 raise UnclearError
-            return Alteration(verb, _target(match[1]), is_everyday=is_everyday)
+            is_for_now = verb is Verb.DELETE and re.search("잠깐|잠시", match[1])
+            return Alteration(Verb.PAUSE if is_for_now else verb, _target(match[1]), is_everyday=is_everyday)
     return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from knowlint.formats.assistant.plain.when import AM, DAWN, EVENING, MIDDAY, MORNING, NIGHT, PM, When
+from knowlint.formats.assistant.plain.when import AM, DAWN, EVENING, GAP, MIDDAY, MORNING, NIGHT, PM, When
 from knowlint.formats.assistant.schedule import KOREAN_DAYS, WEEKEND, WORKDAYS, days_between
 
 _NATIVE = ("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두")
@@ -58,8 +58,11 @@ def read_when(text: str) -> When:
         rf"{_START}({_DAYS})(?:[은는을를만])? ?(?:빼고|제외하고|제외한|제외)는?{_END}",
         lambda match: when.excepted_days.update(_days(match[1])),
     )
+    # Days are named in one place. After the time, a bare one may start the subject: 6시에 주말 계획 세우라고.
     when.take(
-        rf"{_START}(?:매 ?주 ?|매 )?({_DAYS}){_PARTICLE}{_END}", lambda match: when.named_days.update(_days(match[1]))
+        rf"{_START}(?!(?<={GAP} ){_DAYS} (?!알림|알람|{GAP})[가-힣])(?:매 ?주 ?|매 )?({_DAYS}){_PARTICLE}{_END}",
+        lambda match: when.named_days.update(_days(match[1])),
+        count=1,
     )
     when.take(rf"{_START}(?:매일매일|매일|날마다|맨날){_END}", when.mark_daily)
     when.take(rf"{_START}({_PART})(?:에는|에|엔|마다){_END}", lambda match: when.parts.append(_PARTS[match[1]]))

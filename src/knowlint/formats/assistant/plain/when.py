@@ -33,12 +33,12 @@ class When:
     is_daily: bool = False
     silence: int | None = None
 
-    def take(self, pattern: str, read: Callable[[re.Match[str]], object]) -> None:
+    def take(self, pattern: str, read: Callable[[re.Match[str]], object], count: int = 0) -> None:
         def taken(match: re.Match[str]) -> str:
             read(match)
             return f" {GAP} "
 
-        rest = re.sub(pattern, taken, self.rest, flags=CASELESS)
+        rest = re.sub(pattern, taken, self.rest, count=count, flags=CASELESS)
         self.rest = " ".join(re.sub(rf"{GAP}(?:[\s,]*{GAP})*[\s,]*", f"{GAP} ", rest).split())
 
     def add_clock(self, hour: str | int, minutes: int = 0, *, is_exact: bool = False) -> None:

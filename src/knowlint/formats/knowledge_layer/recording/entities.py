@@ -44,7 +44,8 @@ def record_entity(store: Store, extracted: dict[str, Any]) -> Iterator[Outcome]:
         entity["mention_count"] = int(get_number(entity, "mention_count")) + 1
         see(entity, store.stamp)
         change = _update_state(store, entity, update, confidence) if update else ""
-        yield Outcome("entity", "updated", found[0], f"{get_text(entity, 'name')}{change}")
+        taken = "" if found[0] in exact_matches(known, name) else f", taken to be what {name} means"
+        yield Outcome("entity", "updated", found[0], f"{get_text(entity, 'name')}{taken}{change}")
         yield from _add_details(store, found[0], [name, *extracted.get("aliases", [])], extracted)
     elif is_suppressed(store, name):
         yield Outcome("entity", "skipped", "", f"{name} is a known false positive")
