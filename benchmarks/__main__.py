@@ -1,23 +1,9 @@
 """Every benchmark, or those that are named. Each is skipped, saying why, if its input is not given."""
 
 import argparse
+import subprocess
+import sys
 from pathlib import Path
-
-from benchmarks import (
-    agent,
-    catching_up,
-    check,
-    commit,
-    editor,
-    following,
-    limits,
-    recall,
-    recall_changes,
-    recall_scale,
-    scaling,
-    vault,
-)
-from benchmarks.harness import Report
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME")
@@ -35,29 +21,30 @@ def data(name: str) -> Path | None:
 
 
 BENCHMARKS = {
-    "commit": (commit,),
-    "check": (check, clone()),
-    "scaling": (scaling,),
-    "limits": (limits,),
-    "agent": (agent,),
-    "editor": (editor, clone("ai-agents")),
-    "vault": (vault,),
-    "following": (following, data("anchor-moves.jsonl"), clone()),
-    "codemapper": (following, data("anchor-moves-codemapper.jsonl"), clone()),
-    "catching-up": (catching_up, clone("flask")),
-    "recall": (recall, data("recall")),
-    "recall-changes": (recall_changes,),
-    "recall-scale": (recall_scale, data("recall")),
+    "commit": ("commit",),
+    "check": ("check", clone()),
+    "scaling": ("scaling",),
+    "limits": ("limits",),
+    "agent": ("agent",),
+    "editor": ("editor", clone("ai-agents")),
+    "vault": ("vault",),
+    "following": ("following", data("anchor-moves.jsonl"), clone()),
+    "codemapper": ("following", data("anchor-moves-codemapper.jsonl"), clone()),
+    "catching-up": ("catching_up", clone("flask")),
+    "recall": ("recall", data("recall")),
+    "recall-changes": ("recall_changes",),
+    "recall-scale": ("recall_scale", data("recall")),
 }
 
 for name in set(given.names) - BENCHMARKS.keys():
     parser.error(f"no benchmark {name}; there are {', '.join(BENCHMARKS)}")
-report = Report()
+codes = [0]
 for name in given.names or BENCHMARKS:
     module, *inputs = BENCHMARKS[name]
     print(f"\n{name}", flush=True)
     if all(path and path.exists() for path in inputs):
-        module.measure(report, *inputs)
+        # In a process of its own, since a command's peak memory is never less than that of the one that started it.
+        codes.append(subprocess.run([sys.executable, "-m", f"benchmarks.{module}", *inputs], check=False).returncode)
     else:
         print("skipped: its input is not in --clones or --data")
-raise SystemExit(report.missed)
+raise SystemExit(any(codes))

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.full_project import write_anchors, write_project
+from benchmarks.full_project import KNOWLEDGE, write_anchors, write_project
 from benchmarks.harness import BIN, Cost, Report, commit_all, compare, run
 
 
@@ -27,6 +27,12 @@ def findings(root: Path, size: int) -> None:
     (root / "memory-bank" / "note.md").write_text("".join(f"- [a](gone_{n}.md)\n" for n in range(2000 * size)))
 
 
+def repeated_ids(root: Path, size: int) -> None:
+    write_project(root, 200 * size)
+    log = root / KNOWLEDGE / "events" / "2026-06.jsonl"
+    log.write_bytes(log.read_bytes() + log.read_bytes().replace(b'"slack"', b'"gmail"'))
+
+
 def cost(write, size: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         write(root := Path(folder), size)
@@ -36,7 +42,7 @@ def cost(write, size: int) -> Cost:
 
 
 def measure(report: Report) -> None:
-    for write in (notes, events, anchors, findings):
+    for write in (notes, events, anchors, findings, repeated_ids):
         small, large = cost(write, 1), cost(write, 10)
         report.ratio(f"ten times the {write.__name__}, time", large, small, 12)
         report.at_most(f"ten times the {write.__name__}, memory", large.megabytes / small.megabytes, 12)

@@ -55,7 +55,7 @@ def _may_apply(workspace: Workspace, path: str, fix: Fix) -> bool:
 @lru_cache(maxsize=1)  # A long line may have thousands of findings.
 def _silenced(document: Document, line: int) -> set[str]:
     """By a comment on the same line, or alone on the line above."""
-    if document.kind.syntax is not Syntax.MARKDOWN or "knowlint-ignore" not in document.text:
+    if document.kind.syntax is not Syntax.MARKDOWN:
         return set()
     above = re.fullmatch(_SILENCER, document.source.line(line - 1).strip()) if line > 1 else None
     comments = [*re.finditer(_SILENCER, document.source.line(line)), above]

@@ -15,6 +15,7 @@ from knowlint.text.source import Splice, line_around
 from knowlint.text.values import Pointer, get_list, get_text
 
 _ID = r"evt_(\d{4})(\d\d)(\d\d)_\d{3,}|pat_\d{3,}"
+_NOT_ITS_OWN = r'(?<![0-9A-Za-z_])(?<!"id": ")(?<!"id":")'
 
 
 def renumber(workspace: Workspace, claim: Claim, name: str, pointer: Pointer) -> Fix | None:
@@ -22,15 +23,37 @@ def renumber(workspace: Workspace, claim: Claim, name: str, pointer: Pointer) ->
         return None
     document = workspace.document(claim.path)
     record = _record_at(document, pointer)
-    if claim.kind.syntax is Syntax.JSONL and document.is_sound and record in document.value[: pointer[0]]:
+    if claim.kind.syntax is Syntax.JSONL and pointer[0] in workspace.derive(_copies, claim.path):
         start, end = line_around(document.text, document.at(*pointer).start)
         return Fix("Remove the repeated line", (Splice(start - 1, end, ""),), keeps_records=True)
 
     ids = workspace.derive(_ids, claim.group)
     new = ids.event("-".join(parts.groups())) if parts[1] else ids.pattern()
-    owners, place = _Owners(workspace, claim, name), document.at(*pointer)
-    references = tuple((path, Splice(start, start + len(name), new)) for path, start in owners.references_to(record))
+    place, mentions = document.at(*pointer), workspace.derive(_mentions, claim.path, name).get(_signature(record), [])
+    references = tuple((path, Splice(start, start + len(name), new)) for path, start in mentions)
     return Fix(f"Renumber it to {new}", (Splice(place.start, place.end, f'"{new}"'),), True, True, references)
+
+
+def _copies(workspace: Workspace, log: str) -> set[int]:
+    """The records that are the same as an earlier one."""
+    document, first = workspace.document(log), dict[str, int]()
+    texts = (json.dumps(record, sort_keys=True) for record in (document.value if document.is_sound else ()))
+    return {at for at, text in enumerate(texts) if first.setdefault(text, at) != at}
+
+
+def _mentions(workspace: Workspace, path: str, name: str) -> dict[str, list[tuple[str, int]]]:
+    """Where each record of this name is referred to, by its signature. History is read only if any is."""
+    return _Owners(workspace, workspace.files[path], name).mentions() if name in workspace.derive(_mentioned) else {}
+
+
+def _mentioned(workspace: Workspace) -> set[str]:
+    texts = (text for path in workspace.files if "evt_" in (text := workspace.document(path).text) or "pat_" in text)
+    return {match[0] for text in texts for match in re.finditer(rf"{_NOT_ITS_OWN}(?:{_ID})", text)}
+
+
+def _version(workspace: Workspace, path: str, file_id: str) -> Document:
+    history = workspace.setup.history
+    return Document(path, (history and history.read(file_id)) or b"", workspace.kind(path), workspace.config)
 
 
 def _ids(workspace: Workspace, folder: str) -> Ids:
@@ -58,7 +81,7 @@ class _Owners:
         self._arrivals: dict[str, int] = {}
         self._owners: dict[tuple[str, str], str] = {}
 
-    def references_to(self, record: Any) -> Iterator[tuple[str, int]]:
+    def mentions(self) -> dict[str, list[tuple[str, int]]]:
         workspace, history = self._workspace, self._workspace.setup.history
         tips = [source.commit for source in workspace.sources]
         commits = history.mentioning(tips, self._name, self._paths) if history and tips else []
@@ -66,10 +89,11 @@ class _Owners:
             self._visit(number, {path: self._committed(commit, path) for path in self._paths})
         documents = {path: workspace.document(path) for path in self._paths}
         self._visit(len(commits), documents)
+        found: dict[str, list[tuple[str, int]]] = {}
         for path, document in documents.items():
             for context, start in self._references(document):
-                if self._owners.get((path, context)) == _signature(record):
-                    yield path, start
+                found.setdefault(self._owners.get((path, context), ""), []).append((path, start))
+        return found
 
     def _may_refer(self, path: str) -> bool:
         workspace, group = self._workspace, self._workspace.files[path].group
@@ -84,8 +108,7 @@ class _Owners:
 
     def _committed(self, commit: str, path: str) -> Document:
         history = self._workspace.setup.history
-        data = history.read(history.file_id(commit, path) or "") if history else None
-        return Document(path, data or b"", self._workspace.kind(path), self._workspace.config)
+        return self._workspace.derive(_version, path, (history and history.file_id(commit, path)) or "")
 
     def _visit(self, number: int, documents: dict[str, Document]) -> None:
         present = [
@@ -109,7 +132,7 @@ class _Owners:
             (document.parsed.locate(("patterns", at)).value, each)
             for at, each in enumerate(get_list(document.value, "patterns"))
         ]
-        for match in re.finditer(rf'(?<![0-9A-Za-z_])(?<!"id": ")(?<!"id":"){self._name}(?!\d)', text):
+        for match in re.finditer(rf"{_NOT_ITS_OWN}{self._name}(?!\d)", text):
             around = (_signature(each) for (start, end), each in patterns if start <= match.start() < end)
             yield next(around, text[slice(*line_around(text, match.start()))].strip()), match.start()
 
