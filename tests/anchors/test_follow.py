@@ -108,7 +108,7 @@ class Project:
         }
 
 
-@pytest.mark.parametrize("seed", [*range(10), 32, 59])
+@pytest.mark.parametrize("seed", [*range(10), 32, 59, 214, 218, 345])
 def test_an_anchor_ends_on_its_own_lines_or_is_flagged(repo, seed):
     chance = random.Random(seed)
     project = Project(chance)

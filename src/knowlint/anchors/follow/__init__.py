@@ -10,7 +10,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from knowlint.anchors.follow.blocks import inside_its_block, is_usurped, same_block, with_its_growth
+from knowlint.anchors.follow.blocks import inside_its_block, is_replaced, is_usurped, same_block, with_its_growth
 from knowlint.anchors.follow.diff import Diff
 from knowlint.anchors.follow.ends import by_ends
 from knowlint.anchors.follow.layout import reformatted
@@ -34,7 +34,9 @@ def follow_unchanged(diff: Diff, path: str, first: int, last: int) -> Found | No
         return Found(path, first, last)
     core = diff.old.trimmed(Range(first - 1, last - 1))
     found = core and unchanged(diff, core)
-    return _padded(path, diff.new, with_its_growth(diff, core, found), core, first, last) if core and found else None
+    if not core or not found or is_replaced(diff, core.first, found.first):
+        return None
+    return _padded(path, diff.new, with_its_growth(diff, core, found), core, first, last)
 
 
 def follow_verbatim(diff: Diff, path: str, first: int, last: int) -> Found | None:
@@ -56,7 +58,7 @@ def follow(diff: Diff, path: str, first: int, last: int, others: Others) -> Foun
         places = [(path, found)]
     places = places or same_block(diff, core, files)
     if not places and (found := by_ends(diff, core)) and not is_usurped(diff, core, found, files):
-        places = [(path, found)]
+        places = [] if is_replaced(diff, core.first, found.first) else [(path, found)]
     if not places and (narrowed := inside_its_block(diff, core, files)):
         found = unchanged(narrowed[1], core) or by_ends(narrowed[1], core)
         places = [(narrowed[0], found)] if found else []

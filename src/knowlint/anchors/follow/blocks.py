@@ -6,7 +6,7 @@ from knowlint.anchors.follow.diff import Diff
 from knowlint.anchors.follow.likeness import likeness
 from knowlint.anchors.follow.text import Range, Text
 
-_IN_ANOTHER_PLACE = 0.6
+_IN_ANOTHER_PLACE, _RENAMED = 0.6, 0.6
 
 
 def same_block(diff: Diff, lines: Range, files: Mapping[str, Diff]) -> list[tuple[str, Range]]:
@@ -59,6 +59,24 @@ def is_usurped(diff: Diff, lines: Range, found: Range, files: Mapping[str, Diff]
             if old.is_definition(was) and any(other.new.has_scope(whole_name) for other in places):
                 return True
     return False
+
+
+def is_replaced(diff: Diff, line: int, found: int) -> bool:
+    """Whether the definition at a line has given its place to another, rather than been renamed: its body is gone."""
+    was, now = _definition_at(diff.old, line), _definition_at(diff.new, found)
+    if was is None or now is None or diff.old.name(was) in (*diff.new.scope(now), diff.new.name(now)):
+        return False
+    if diff.new.name(now) in diff.old.scope(was):
+        return False
+    old, new = (Range(header + 1, text.block_end(header)) for text, header in ((diff.old, was), (diff.new, now)))
+    shared = set(diff.old.filled(old)) & set(diff.new.filled(new))
+    if any(diff.old.counts[word] == 1 == diff.new.counts[word] and len(word) > 20 for word in shared):
+        return False
+    return likeness(diff.old.text(old), diff.new.text(new)) < _RENAMED and diff.old.text(old) != diff.new.text(new)
+
+
+def _definition_at(text: Text, line: int) -> int | None:
+    return next((at for at in (line, *text.enclosing(line)) if text.opens(at) and text.is_definition(at)), None)
 
 
 def _header_of(text: Text, lines: Range) -> int | None:
