@@ -53,3 +53,17 @@ def test_evaluations_are_kept_newest_first(example):
     assert (newest["recall"], oldest["recall"]) == (0.5, 1)
     assert measured(example)["index_bytes"] == (example.root / ".git/knowlint/search.sqlite").stat().st_size
     assert example.status() == []
+
+
+def test_the_commands_leave_their_figures(example):
+    example.write("queries.jsonl", '{"q": "Northwind", "relevant": ["ent_northwind"]}\n')
+    assert example.knowlint("memory", "ingest", "memory", "--dry-run").code == 0
+    assert measured(example)["steps"] == []
+    assert example.knowlint("memory", "ingest", "memory").code == 0
+    assert example.knowlint("memory", "add", "Tea", "--anchor", "gone.py#L1").code != 0
+    assert example.knowlint("memory", "snapshot").code == 0
+    scores = example.knowlint("memory", "eval", "queries.jsonl", "--format", "json").json
+    found = measured(example)
+    steps = [(step["step"], step["runs"], step["failed"]) for step in found["steps"]]
+    assert steps == [("ingest", 2, 1), ("snapshot", 1, 0), ("index", 1, 0), ("recall", 1, 0)]
+    assert found["evaluations"] == [{"ts": found["evaluations"][0]["ts"], **scores}]

@@ -9,8 +9,7 @@ from knowlint.cli.options import dry_run, output_format, print_json, stderr, std
 from knowlint.cli.recall import F, as_role, search_options
 from knowlint.llm.answer import read_input
 from knowlint.operations import memory
-from knowlint.operations.evaluation import read_questions, score
-from knowlint.operations.recall import recalling
+from knowlint.operations.evaluation import evaluate, read_questions
 from knowlint.output.console import plural, printable, progress
 from knowlint.text.source import clip
 
@@ -108,7 +107,7 @@ def snapshot(role: str | None, dry_run: bool, output: str) -> None:
 @click.argument("queries", type=click.File("rb"))
 @search_options
 @output_format
-def evaluate(queries: BinaryIO, output: str, **options: Any) -> None:
+def measure(queries: BinaryIO, output: str, **options: Any) -> None:
     """Measure recall on a JSONL file of {"q": ..., "relevant": [ID, ...]}."""
     usable = []
     for question in read_questions(queries.read()):
@@ -118,8 +117,7 @@ def evaluate(queries: BinaryIO, output: str, **options: Any) -> None:
             stderr().print(
                 printable(f"knowlint: skipped line {question.line}: {question.error or 'nothing is relevant'}")
             )
-    with recalling(".", progress, **options) as session:
-        scores = score((question, session.ask(question.text)) for question in progress(usable, "Query"))
+    scores = evaluate(usable, ".", progress, **options)
     if output == "json":
         print_json({"k": options["k"], **scores._asdict()})
         return

@@ -87,7 +87,9 @@ def writing(repository: Repository, action: str, options: WriteOptions) -> Itera
         role = role_named(workspace.config, options.get("role"))
         author = Author(role.name, role.require, _strictness(workspace.config), clock.now())
         additions = Additions(Store(workspace), author, action)
-        with span("m5.snapshot" if action == "snapshot" else "m5.ingest", additions.run_id) as attributes:
+        name = "m5.snapshot" if action == "snapshot" else "m5.ingest"
+        state = "" if options.get("dry_run") else repository.location.state_folder
+        with span(name, additions.run_id, state_folder=state) as attributes:
             yield Write(repository, additions, options.get("dry_run", False), attributes)
 
 

@@ -105,7 +105,7 @@ class Session:
     def ask(self, query: str) -> Answer:
         require_query(query)
         query, searcher = normalized(query), self._searcher
-        with span("m5.recall", kind=",".join(searcher.scope.kinds)) as attributes:
+        with span("m5.recall", kind=",".join(searcher.scope.kinds), state_folder=self._state_folder) as attributes:
             outcome = searcher.search(query)
             results = list(islice(self._distinct(outcome.hits), searcher.limit))
             attributes.update({"bytes": len(query.encode()), "items": len(results)})
@@ -176,7 +176,7 @@ def recalling(
         role = role_named(workspace.config, options.get("role"))
         scope, boosts = scope_of(options, role, now), boosts_of(options)
         database = stack.enter_context(sealed_database(f"{state}/search.sqlite", _index_version(), TABLES))
-        with span("m5.index") as attributes:
+        with span("m5.index", state_folder=state) as attributes:
             attributes["items"] = refresh(database, workspace, repository.root, progress)
             index = Index(database.sql)
             vectors = _vectors(stack, index, state, options, progress)
