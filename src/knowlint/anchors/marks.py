@@ -79,7 +79,9 @@ def pair_marks(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, int]:
 
 def pair_rewritten(old: Sequence[Mark], new: Sequence[Mark], rewrites: Mapping[Spelling, Spelling]) -> dict[int, int]:
     """The same, where knowlint has rewritten some since. The author may have put those back, so both are tried."""
-    undone = [mark.spelled(rewrites.get(mark.spelling, mark.spelling)) for mark in new if rewrites]
+    if not rewrites:
+        return pair_marks(old, new)
+    undone = [mark.spelled(rewrites.get(mark.spelling, mark.spelling)) for mark in new]
     return max(pair_marks(old, new), pair_marks(old, undone), key=len)
 
 

@@ -9,13 +9,12 @@ from typing import Any, BinaryIO
 
 import click
 
-from knowlint.cli.options import dry_run, output_format, print_json, stderr, stdout
-from knowlint.llm.answer import read_input
+from knowlint.cli.options import dry_run, output_format, print_json, read_input, stderr
 from knowlint.operations import assistant_chat
 from knowlint.operations.assistant import AssistantMemory
 from knowlint.operations.assistant_chat import GUIDE, Result, help_text, read_rule, read_setting
 from knowlint.operations.assistant_settings import preferences
-from knowlint.output.console import printable
+from knowlint.output.console import print_lines
 from knowlint.text.secrets import mask
 
 _section = click.option("--section", default="", help="The heading to put it under.")
@@ -56,7 +55,7 @@ def _report(result: Any, output: str) -> int:
 
 
 def _print(text: str) -> int:
-    stdout().print("\n".join(map(printable, mask(text).split("\n"))))
+    print_lines(mask(text) + "\n")
     return 0
 
 

@@ -19,11 +19,10 @@ from knowlint.errors import KnowlintError
 from knowlint.output import machine
 from knowlint.output.console import Console, plural, printable, progress
 from knowlint.output.text import print_findings, summary
-from knowlint.repo.disk import from_os
 from knowlint.repo.replay import Answer, replayed
 from knowlint.repo.repository import Repository
 from knowlint.repo.staging import carry_to_work_tree
-from knowlint.tree.paths import is_within
+from knowlint.tree.paths import leaves_root
 
 
 @click.command("check")
@@ -59,7 +58,7 @@ def command(
         raise click.UsageError("--unsafe-fixes goes with --fix")
     gc.disable()  # The process is short, and collecting would walk the facts again and again for nothing.
     with Repository(_start(paths), use_cache=not no_cache) as repository:
-        scope = [_from_root(repository.root, path) for path in paths]
+        scope = [_from_root(repository, path) for path in paths]
         find = partial(check_scope, scope=scope, only_new=staged or since is not None)
         with repository.writer.locked() if apply_fixes and not dry_run else nullcontext():
             workspace = repository.staged(scope) if staged else repository.on_disk(scope, since)
@@ -91,11 +90,10 @@ def _start(paths: Sequence[str]) -> str:
     return folder
 
 
-def _from_root(root: str, path: str) -> str:
-    real = os.path.realpath(path)
-    if not is_within(real.replace(os.sep, "/"), root.replace(os.sep, "/").rstrip("/")):
-        raise KnowlintError(f"{path} is outside the repository at {root}")
-    return from_os(real[len(root) :].replace(os.sep, "/").lstrip("/"))
+def _from_root(repository: Repository, path: str) -> str:
+    if leaves_root(inside := repository.location.from_root(path)):
+        raise KnowlintError(f"{path} is outside the repository at {repository.root}")
+    return inside
 
 
 def _fix(

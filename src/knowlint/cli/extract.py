@@ -4,10 +4,9 @@ from typing import BinaryIO
 
 import click
 
-from knowlint.cli.options import dry_run, output_format, print_json, project, stdout
+from knowlint.cli.options import dry_run, output_format, print_json, project, read_input, stdout
 from knowlint.cli.record import print_report
 from knowlint.errors import KnowlintError
-from knowlint.llm.answer import read_input
 from knowlint.operations.extract import batch_from, extract, prompt_for
 from knowlint.operations.knowledge import record
 from knowlint.output.console import printable

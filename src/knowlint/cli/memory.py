@@ -5,9 +5,8 @@ from typing import Any, BinaryIO
 
 import click
 
-from knowlint.cli.options import dry_run, output_format, print_json, stderr, stdout
+from knowlint.cli.options import dry_run, output_format, print_json, read_input, stderr, stdout
 from knowlint.cli.recall import F, as_role, search_options
-from knowlint.llm.answer import read_input
 from knowlint.operations import memory
 from knowlint.operations.evaluation import evaluate, read_questions
 from knowlint.output.console import plural, printable, progress

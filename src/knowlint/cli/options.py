@@ -5,7 +5,9 @@ import sys
 
 import click
 
+from knowlint.errors import KnowlintError
 from knowlint.output.console import Console
+from knowlint.text.encoding import decode
 
 output_format = click.option(
     "--format", "output", type=click.Choice(["text", "json"]), default="text", help="How to print the result."
@@ -24,3 +26,10 @@ def stderr() -> Console:
 
 def print_json(value: object) -> None:
     stdout().print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def read_input(data: bytes, name: str) -> str:
+    source, fault = decode(data)
+    if fault:
+        raise KnowlintError(f"{name} cannot be read: {fault.message}; {fault.hint}")
+    return source.text.strip()

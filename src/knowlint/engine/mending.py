@@ -1,6 +1,7 @@
 """The edits that bring references back to what they mean."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from knowlint.anchors.reference import Form, Reference
@@ -28,6 +29,7 @@ def followed_anchors(workspace: Workspace) -> dict[tuple[str, int], tuple[Refere
         return {}
     from knowlint.engine import drift
 
+    @cache
     def follow(note: str) -> "list[tuple[Reference, Landing]]":
         return [(reference, drift.landing(workspace, note, reference)) for reference in wanted[note]]
 

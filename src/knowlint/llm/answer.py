@@ -4,8 +4,7 @@ import re
 from typing import Any
 
 from knowlint.engine.schema import Schema
-from knowlint.errors import KnowlintError, RefusedError
-from knowlint.text.encoding import decode
+from knowlint.errors import RefusedError
 from knowlint.text.json_file import JsonFile
 from knowlint.text.secrets import mask
 from knowlint.text.values import normalized
@@ -14,14 +13,6 @@ from knowlint.text.values import normalized
 class InvalidAnswerError(RefusedError):
     def __init__(self, reason: str) -> None:
         super().__init__(f"the answer cannot be used: {reason}")
-
-
-def read_input(data: bytes, name: str) -> str:
-    """A text for the model, or an answer that was made without it."""
-    source, fault = decode(data)
-    if fault:
-        raise KnowlintError(f"{name} cannot be read: {fault.message}; {fault.hint}")
-    return source.text.strip()
 
 
 def read_answer(answer: str, schema: Schema) -> Any:

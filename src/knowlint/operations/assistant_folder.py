@@ -47,7 +47,7 @@ def _on_disk(repository: Repository, folder: str) -> list[str]:
 
 
 def _from_root(repository: Repository, path: str) -> str:
-    inside = join("", from_os(os.path.relpath(os.path.realpath(path), repository.root).replace(os.sep, "/")))
+    inside = repository.location.from_root(path)
     if leaves_root(inside):
         raise KnowlintError(f"{path} is outside {repository.root}")
     return inside

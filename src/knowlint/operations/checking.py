@@ -7,9 +7,8 @@ from knowlint.engine.problem import Finding
 from knowlint.engine.scope import check_scope
 from knowlint.errors import RefusedError
 from knowlint.operations.access import Access
-from knowlint.repo.disk import from_os
 from knowlint.repo.repository import Repository
-from knowlint.tree.paths import is_within, join, leaves_root
+from knowlint.tree.paths import is_within, leaves_root
 
 
 def findings_in(access: Access, paths: Sequence[str] = (), since: str | None = None) -> list[Finding]:
@@ -24,9 +23,7 @@ def findings_in(access: Access, paths: Sequence[str] = (), since: str | None = N
 
 def from_root(repository: Repository, path: str) -> str:
     """A caller's path, absolute or from the root, with its links followed. Refuses one that leads out."""
-    real = os.path.realpath(os.path.join(repository.root, path.replace("\0", "")))
-    is_beside = os.path.splitdrive(real)[0] == os.path.splitdrive(repository.root)[0]
-    inside = join("", from_os(os.path.relpath(real, repository.root)).replace(os.sep, "/")) if is_beside else ".."
+    inside = repository.location.from_root(os.path.join(repository.root, path.replace("\0", "")))
     if leaves_root(inside) or is_within(inside.lower(), ".git"):
         raise RefusedError(f"{path} is outside the work tree; give a path from {repository.root}")
     return inside

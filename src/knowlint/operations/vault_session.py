@@ -36,7 +36,7 @@ class Session:
             self._repository.writer.apply(edits)
 
     def _from_root(self, path: Folder) -> str:
-        return join("", from_os(os.path.relpath(os.path.realpath(path), self._repository.root)).replace(os.sep, "/"))
+        return self._repository.location.from_root(os.fspath(path))
 
     def _empty_layers(self, workspace: Workspace) -> list[FileEdit]:
         """Stand-ins, never written, for the layers of a new vault. A tree sees a folder only by its files."""

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from knowlint.errors import KnowlintError
 from knowlint.places import OWN_FILE
+from knowlint.repo.disk import from_os
 from knowlint.repo.git import Git, GitError
+from knowlint.tree.paths import join
 from knowlint.tree.view import blob_id
 
 
@@ -15,6 +17,17 @@ class Location(NamedTuple):
     """This work tree's own. Empty without git."""
     common_folder: str = ""
     """The one that linked work trees share."""
+
+    def from_root(self, path: str) -> str:
+        """A path on disk, with its links followed, as the trees spell it. One that is outside starts with `..`."""
+        real = os.path.realpath(path)
+        is_beside = os.path.splitdrive(real)[0] == os.path.splitdrive(self.root)[0]
+        return join("", from_os(os.path.relpath(real, self.root)).replace(os.sep, "/")) if is_beside else ".."
+
+    @property
+    def shared_folder(self) -> str:
+        """For the cache and the lock, which linked work trees share. Empty without git."""
+        return self.common_folder and os.path.join(self.common_folder, "knowlint")
 
     @property
     def state_folder(self) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from knowlint.engine.workspace import Workspace
@@ -63,17 +63,8 @@ def _grounds(repository: Repository, paths: Collection[str]) -> list[str]:
 def _situation(workspace: Workspace, tree: WorkTree) -> str:
     """Which files there are, and what git says of them."""
     history, paths = workspace.setup.history, tree.paths
-    parts = [
-        *(
-            paths,
-            paths.links,
-            paths.submodules,
-            tree.untracked,
-            workspace.setup.skipped,
-            [repr(workspace.setup.rewrites)],
-        ),
-        history.cut_at if history else (),
-        *([base.commit, *base.changed, *map(repr, base.renames.items())] for base in workspace.bases),
-        *([base.commit, *base.changed, *map(repr, base.renames.items())] for base in workspace.sources),
-    ]
+    setup, bases = workspace.setup, (*workspace.bases, *workspace.sources)
+    parts: list[Iterable[str]] = [paths, paths.links, paths.submodules, tree.untracked, setup.skipped]
+    parts += [[repr(setup.rewrites)], history.cut_at if history else ()]
+    parts += ([base.commit, *base.changed, *map(repr, base.renames.items())] for base in bases)
     return hashlib.sha256(to_git("\0\0".join("\0".join(sorted(part)) for part in parts))).hexdigest()

@@ -12,7 +12,6 @@ from knowlint.engine.workspace import Base, Setup, Workspace
 from knowlint.errors import KnowlintError
 from knowlint.formats import CATALOG
 from knowlint.repo.cache import DiskMemo
-from knowlint.repo.disk import from_os
 from knowlint.repo.git import Git, GitError
 from knowlint.repo.git_tree import (
     Difference,
@@ -39,15 +38,14 @@ class Repository:
         """`begun` is for a caller that has found the repository already, and has set git to work."""
         self.location = begun[0] if begun else locate(folder)
         self.root = self.location.root
-        way = os.path.relpath(os.path.realpath(folder), self.root)
-        self.here = "" if way == "." else from_os(way.replace(os.sep, "/"))
+        self.here = self.location.from_root(folder)
         """The folder that it was opened from, as a path from the root."""
         self.has_git = bool(self.location.git_folder)
         self._git = begun[1] if begun else Git(self.root)
-        shared = os.path.join(self.location.common_folder, "knowlint")
+        shared = self.location.shared_folder
         self.memo = DiskMemo(shared) if self.has_git and use_cache else Memo()
         # Linked work trees share the lock, so that two of them cannot pick the same id.
-        self.writer = Writer(self.root, self.location.state_folder, shared if self.has_git else "")
+        self.writer = Writer(self.root, self.location.state_folder, shared)
 
     def __enter__(self) -> Self:
         return self

@@ -16,7 +16,7 @@ class WarmedMemo(Memo):
 
     def __init__(self, location: Location) -> None:
         super().__init__()
-        self._disk = DiskMemo(os.path.join(location.common_folder, "knowlint")) if location.git_folder else None
+        self._disk = DiskMemo(location.shared_folder) if location.git_folder else None
         self._check = _start_check(location.root) if self._disk else None
 
     @property

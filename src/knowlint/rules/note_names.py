@@ -14,19 +14,15 @@ def names_a_neighbour(workspace: Workspace, note: str, name: str) -> bool:
     return wanted in workspace.derive(_file_names, folder) or wanted in workspace.derive(_declared_names, folder)
 
 
-def _notes_in(workspace: Workspace, folder: str) -> list[str]:
-    return [path for path in workspace.tree.paths.under(folder) if path.endswith(".md") and folder_of(path) == folder]
-
-
 def _file_names(workspace: Workspace, folder: str) -> set[str]:
     """`feedback_run_tests.md` goes by `feedback-run-tests` and, without its type, by `run-tests`."""
-    stems = {_plain(name_of(path).removesuffix(".md")) for path in _notes_in(workspace, folder)}
+    stems = {_plain(name_of(path).removesuffix(".md")) for path in workspace.tree.paths.right_in(folder, ".md")}
     return stems | {re.sub(r"^(?:user|feedback|project|reference)-", "", stem) for stem in stems}
 
 
 def _declared_names(workspace: Workspace, folder: str) -> set[str]:
     # A pattern, since parsing the YAML of a whole folder would be felt at a commit.
-    texts = (workspace.document(path).text for path in _notes_in(workspace, folder))
+    texts = (workspace.document(path).text for path in workspace.tree.paths.right_in(folder, ".md"))
     found = (re.search(r"(?m)^name: *(.+)", text[: body_start(text)]) for text in texts)
     return {_plain(match[1].strip("\"' ")) for match in found if match}
 

@@ -140,4 +140,4 @@ def _similar_name(workspace: Workspace, folder: str, name: str) -> str | None:
 
 
 def _names_in(workspace: Workspace, folder: str) -> list[str]:
-    return [name_of(path) for path in workspace.tree.paths.under(folder) if folder_of(path) == folder]
+    return [name_of(path) for path in workspace.tree.paths.right_in(folder)]

@@ -46,6 +46,10 @@ class Paths:
             return self._sorted
         return self._sorted[bisect_left(self._sorted, folder + "/") : bisect_left(self._sorted, folder + "0")]
 
+    def right_in(self, folder: str, suffix: str = "") -> list[str]:
+        """The files of a folder that are in none of its subfolders."""
+        return [path for path in self.under(folder) if path.endswith(suffix) and folder_of(path) == folder]
+
     def is_folder(self, path: str) -> bool:
         index = bisect_left(self._sorted, path + "/")
         return not path or (index < len(self._sorted) and self._sorted[index].startswith(path + "/"))

@@ -8,7 +8,7 @@ from knowlint.engine.kind import KB, Claim, Gauge, Kind, Syntax
 from knowlint.engine.measure import measure_text
 from knowlint.formats.agent_files import mcp_memory, memory_index
 from knowlint.text.measure import count_bytes
-from knowlint.tree.paths import Paths, folder_of, name_of
+from knowlint.tree.paths import folder_of, name_of
 from knowlint.tree.view import Tree
 
 
@@ -99,19 +99,15 @@ def claim(tree: Tree, config: Config) -> Iterator[Claim]:
     for name, kind in NAMED.items():
         yield from (Claim(path, kind) for path in named[name])
     for folder in paths.folders_named(".claude/agents"):
-        yield from (Claim(path, SUBAGENT) for path in _notes_in(paths, folder) if not _is_guide(path))
+        yield from (Claim(path, SUBAGENT) for path in paths.right_in(folder, ".md") if not _is_guide(path))
     for folder in map(folder_of, named["MEMORY.md"]):
-        yield from (Claim(path, MEMORY_NOTE, folder) for path in _notes_in(paths, folder) if not _is_guide(path))
+        yield from (Claim(path, MEMORY_NOTE, folder) for path in paths.right_in(folder, ".md") if not _is_guide(path))
     folders = [(folder, NOTE) for name in NOTE_FOLDERS for folder in paths.folders_named(name)]
     folders += [(folder, PROCEDURE) for name in PROCEDURE_FOLDERS for folder in paths.folders_named(name)]
     for folder, kind in folders + [(folder_of(path), PROCEDURE) for path in named["SKILL.md"]]:
         yield from (Claim(path, kind) for path in paths.under(folder) if path.endswith((".md", ".mdc")))
     for path in tree.sniff(paths.ending("memory.json", "memory.jsonl"), mcp_memory.SIGNATURE):
         yield Claim(path, MCP_MEMORY, path)
-
-
-def _notes_in(paths: Paths, folder: str) -> list[str]:
-    return [path for path in paths.under(folder) if path.endswith(".md") and folder_of(path) == folder]
 
 
 def _is_guide(path: str) -> bool:

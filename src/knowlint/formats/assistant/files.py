@@ -41,7 +41,4 @@ def claim(tree: Tree, config: Config) -> Iterator[Claim]:
         yield from (
             Claim(join(home, name), kind, home) for name, kind in FILE_NAMES.items() if join(home, name) in tree.paths
         )
-        logs = join(home, "logs")
-        for path in tree.paths.under(logs):
-            if path.endswith(".jsonl") and folder_of(path) == logs:
-                yield Claim(path, MESSAGES, home)
+        yield from (Claim(path, MESSAGES, home) for path in tree.paths.right_in(join(home, "logs"), ".jsonl"))

@@ -35,8 +35,7 @@ class Home:
         return next(join(self.folder, name) for name, named in FILE_NAMES.items() if named is kind)
 
     def logs(self) -> list[str]:
-        paths = self.workspace.tree.paths.under(self.log_folder)
-        return sorted(path for path in paths if path.endswith(".jsonl") and folder_of(path) == self.log_folder)
+        return self.workspace.tree.paths.right_in(self.log_folder, ".jsonl")
 
     def paths(self) -> list[str]:
         """Every file that it has."""

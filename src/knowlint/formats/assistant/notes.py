@@ -12,7 +12,7 @@ from knowlint.formats.assistant.wording import DeclinedError, Words, language_of
 from knowlint.text.headings import Heading, headings
 from knowlint.text.secrets import mask
 from knowlint.text.source import Splice, fold, line_around, nfc
-from knowlint.tree.view import FileEdit
+from knowlint.tree.view import FileEdit, chain
 
 NoteKind = Literal["fact", "rule"]
 
@@ -67,18 +67,18 @@ def read_lines(home: Home, kind: NoteKind) -> list[Line]:
 
 
 def store(home: Home, notes: Iterable[Note]) -> tuple[list[FileEdit], list[NoteChange]]:
-    edits: dict[str, FileEdit] = {}
+    edits: list[FileEdit] = []
     changes: list[NoteChange] = []
     for note in notes:
-        current = home.edited(edits.values())
+        current = home.edited(edits)
         document = current.sound(home.path(_KINDS[note.kind]))
         splice, change = _place(document, note, {each.new for each in changes})
         changes.append(change)
         if change.old != change.new:
             edit = current.edit(document, [splice])
             _confirm_readable(current.edited([edit]), edit.path, change)
-            edits[edit.path] = edit._replace(before=home.workspace.tree.get(edit.path))
-    return list(edits.values()), changes
+            edits = chain(edits, [edit])
+    return edits, changes
 
 
 def _place(document: Document, note: Note, fresh: set[str]) -> tuple[Splice, NoteChange]:

@@ -10,7 +10,7 @@ from knowlint.formats.vault.judge import Directive, confidence_of_move, has_earn
 from knowlint.formats.vault.move import Move, PlannedMove, plan_move
 from knowlint.formats.vault.notes import note_at
 from knowlint.formats.vault.permissions import movable_note
-from knowlint.tree.view import FileEdit
+from knowlint.tree.view import FileEdit, chain
 
 MAX_MOVES = 5
 SURE = 0.7
@@ -50,7 +50,7 @@ def execute(
     workspace: Workspace, directives: Iterable[Directive], approval: Approval, now: datetime
 ) -> tuple[Execution, list[FileEdit]]:
     """A directive is a request, not a licence: it is judged again, against the vault as it is now."""
-    report, edits = Execution([], []), dict[str, FileEdit]()
+    report, edits = Execution([], []), list[FileEdit]()
     for directive in directives:
         outcome = _attempt(workspace, directive, approval, now, len(report.moved))
         if isinstance(outcome, Skip):
@@ -58,11 +58,9 @@ def execute(
             continue
         report.moved.append(outcome.move)
         workspace = outcome.after
-        for edit in outcome.edits:
-            edits[edit.path] = edits.get(edit.path, edit)._replace(after=edit.after)
+        edits = chain(edits, outcome.edits)
     # Removals go last, so that even between a kill and the recovery every note is on disk under its own name.
-    changes = (edit for edit in edits.values() if edit.before != edit.after)
-    return report, sorted(changes, key=lambda edit: edit.after is None)
+    return report, sorted(edits, key=lambda edit: edit.after is None)
 
 
 def execute_one(
