@@ -4,7 +4,18 @@ RULES = "assistant_memory/explicit_rules.json"
 
 
 @pytest.mark.parametrize(
-    "tag", ["time==25:00", "time==8", "time==저녁", "weekday==0", "weekday==1-8", "mood==good", "time==09:00"]
+    "tag",
+    [
+        "time==25:00",
+        "time==8",
+        "time==저녁",
+        "weekday==0",
+        "weekday==1-8",
+        "mood==good",
+        "time==09:00",
+        "weekday==1,3",
+        "weekday==7,8",
+    ],
 )
 def test_a_tag_that_cannot_be_mended_is_left(example, tag):
     example.replace(RULES, "weekday==1-5", tag)
@@ -25,6 +36,16 @@ def test_what_is_unambiguous_is_fixed(example, tag):
     example.replace(RULES, "time==15:30", tag)
     example.replace(RULES, "true", '"true"')
     assert example.findings("--fix") == []
+    assert example.read(RULES) == expected
+
+
+@pytest.mark.parametrize(
+    ("days", "mended"), [("6,7", "6-7"), ("7, 6", "6-7"), ("1,2,3,4,5", "1-5"), ("1,6-7", "6-1"), ("3,3", "3")]
+)
+def test_a_list_of_days_that_follow_each_other_becomes_a_range(example, days, mended):
+    expected = example.read(RULES).replace("==1-5", f"=={mended}")
+    example.replace(RULES, "==1-5", f"=={days}")
+    assert example.knowlint("assistant", "say", "!메모리 검증 수정").code == 0
     assert example.read(RULES) == expected
 
 

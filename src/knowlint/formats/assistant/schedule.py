@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 
-from knowlint.formats.assistant.conditions import ConditionError, Elapsed, Time, Weekdays, parse_condition
+from knowlint.formats.assistant.conditions import ConditionError, Elapsed, Time, Weekdays, days_between, parse_condition
 from knowlint.formats.assistant.wording import Words, joined, same
 from knowlint.text.values import get_list
 
@@ -52,21 +52,6 @@ def read_schedule(tags: Iterable[str]) -> Schedule:
         raise ConditionError("no day fits all of the weekday tags", "make a rule for each run of days")
     silence = max((each.seconds for each in conditions if isinstance(each, Elapsed)), default=None)
     return Schedule(times[0] if times else None, days, silence)
-
-
-def days_between(first: int, last: int) -> frozenset[int]:
-    return frozenset((first - 1 + step) % 7 + 1 for step in range((last - first) % 7 + 1))
-
-
-def runs(days: frozenset[int]) -> list[Weekdays]:
-    """The fewest ranges that make up `days`. A tag holds only one."""
-    found = []
-    for first in sorted(day for day in days if (day - 2) % 7 + 1 not in days):
-        last = first
-        while last % 7 + 1 in days:
-            last = last % 7 + 1
-        found.append(Weekdays(first, last))
-    return found or [Weekdays(1, 7)]
 
 
 def _days_in_words(days: frozenset[int]) -> Words:

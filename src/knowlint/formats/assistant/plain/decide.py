@@ -2,7 +2,7 @@
 
 import re
 
-from knowlint.formats.assistant.conditions import Elapsed, Time, Weekdays, parse_condition
+from knowlint.formats.assistant.conditions import Elapsed, Time, Weekdays, parse_condition, runs
 from knowlint.formats.assistant.plain.english import read_english
 from knowlint.formats.assistant.plain.korean import read_korean
 from knowlint.formats.assistant.plain.matching import is_named, matching
@@ -10,7 +10,7 @@ from knowlint.formats.assistant.plain.request import Addition, Alteration, Reque
 from knowlint.formats.assistant.plain.when import DAY_MINUTES, GAP, NIGHT, When
 from knowlint.formats.assistant.results import Rule, RuleChange, rule_in_words
 from knowlint.formats.assistant.rule_file import rule_added, rule_deleted, rule_edited
-from knowlint.formats.assistant.schedule import EVERY_DAY, runs, schedule_of
+from knowlint.formats.assistant.schedule import EVERY_DAY, schedule_of
 from knowlint.formats.assistant.wording import DeclinedError, Words, joined, language_of, same
 from knowlint.text.source import nfc
 from knowlint.text.values import get_text

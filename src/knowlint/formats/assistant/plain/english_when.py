@@ -2,8 +2,9 @@
 
 import re
 
+from knowlint.formats.assistant.conditions import days_between
 from knowlint.formats.assistant.plain.when import AFTERNOON, AM, EVENING, GAP, MORNING, NIGHT, PM, Hours, When
-from knowlint.formats.assistant.schedule import ENGLISH_DAYS, WEEKEND, WORKDAYS, days_between
+from knowlint.formats.assistant.schedule import ENGLISH_DAYS, WEEKEND, WORKDAYS
 
 _SMALL = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: number for number, word in enumerate(_SMALL.split(), 1)}

@@ -2,8 +2,9 @@
 
 import re
 
+from knowlint.formats.assistant.conditions import days_between
 from knowlint.formats.assistant.plain.when import AM, DAWN, EVENING, GAP, MIDDAY, MORNING, NIGHT, PM, When
-from knowlint.formats.assistant.schedule import KOREAN_DAYS, WEEKEND, WORKDAYS, days_between
+from knowlint.formats.assistant.schedule import KOREAN_DAYS, WEEKEND, WORKDAYS
 
 _NATIVE = ("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두")
 _SINO = "일이삼사오육칠팔구"
