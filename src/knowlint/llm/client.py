@@ -1,12 +1,14 @@
 """One question to the model through the Anthropic SDK, and its answer as valid JSON."""
 
 import os
+import re
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from knowlint.errors import KnowlintError
 from knowlint.llm.answer import InvalidAnswerError, read_answer
 from knowlint.llm.settings import Settings, settings_path
+from knowlint.llm.structured import Definition, strict_schema
 from knowlint.model.schema import Schema
 from knowlint.text.secrets import MASK, mask
 from knowlint.text.source import clip
@@ -14,9 +16,10 @@ from knowlint.text.values import get_list, get_object, get_text
 
 if TYPE_CHECKING:
     from anthropic import APIError
-    from anthropic.types import MessageParam
+    from anthropic.types import MessageParam, OutputConfigParam
 
 _MAX_TOKENS = 16_000
+_ABOUT_SCHEMA = re.compile("output.config|output.format|structured output|schema|grammar", re.IGNORECASE)
 
 
 class ModelError(KnowlintError):
@@ -37,24 +40,37 @@ def missing_requirement(settings: Settings) -> ModelError | None:
     return None
 
 
-def ask(prompt: str, schema: Schema, settings: Settings) -> Any:
-    """Ask the model, and return an answer that fits `schema`. It gets one chance to correct one that does not."""
+class _SchemaRejectedError(ModelError):
+    """The server or the model has no structured output, or finds the schema too complex."""
+
+
+def ask(prompt: str, schema: Schema, settings: Settings, requested: Definition | None = None) -> Any:
+    """Ask the model, and return an answer that fits `schema`. It gets one chance to correct one that does not.
+
+    The API is asked for structured output against `requested`, which by default is `schema` itself.
+    """
     if missing := missing_requirement(settings):
         raise missing
+    requested = requested or schema.definition
     turns: list[MessageParam] = [{"role": "user", "content": _masked(prompt, settings)}]
-    answer = _send(turns, settings)
+    output: OutputConfigParam | None = {"format": {"type": "json_schema", "schema": strict_schema(requested)}}
     try:
-        return read_answer(answer, schema)
+        answer = _send(turns, output, settings)
+    except _SchemaRejectedError:
+        output = None  # The prompt describes the shape too.
+        answer = _send(turns, output, settings)
+    try:
+        return read_answer(answer, schema, requested)
     except InvalidAnswerError as error:
         turns.append({"role": "assistant", "content": answer.strip() or "(nothing)"})
         turns.append({"role": "user", "content": f"Sorry, {error}. Answer again, with the JSON alone."})
     try:
-        return read_answer(_send(turns, settings), schema)
+        return read_answer(_send(turns, output, settings), schema, requested)
     except InvalidAnswerError as error:
         raise ModelError(f"the model was asked twice, and {error}") from None
 
 
-def _send(turns: "list[MessageParam]", settings: Settings) -> str:
+def _send(turns: "list[MessageParam]", output: "OutputConfigParam | None", settings: Settings) -> str:
     import anthropic
 
     # Given a credential outright, the SDK looks for no other. It retries rate limits and failed connections itself.
@@ -64,11 +80,13 @@ def _send(turns: "list[MessageParam]", settings: Settings) -> str:
             api_key=settings.api_key, auth_token=token, base_url=settings.base_url, timeout=settings.timeout
         ) as client:
             response = client.messages.with_raw_response.create(
-                model=settings.model, max_tokens=_MAX_TOKENS, messages=turns
+                model=settings.model, max_tokens=_MAX_TOKENS, messages=turns, output_config=output or anthropic.omit
             )
             message = response.http_response.json()
     except anthropic.APIError as error:
-        raise ModelError(_masked(_explain(error, settings), settings)) from None
+        is_about_schema = isinstance(error, anthropic.BadRequestError) and _ABOUT_SCHEMA.search(error.message)
+        failure = _SchemaRejectedError if is_about_schema else ModelError
+        raise failure(_masked(_explain(error, settings), settings)) from None
     except ValueError:
         raise ModelError("the address or key is malformed, or the server is not the Messages API") from None
     return _text_of(message)

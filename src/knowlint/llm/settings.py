@@ -1,6 +1,7 @@
 """The user's own settings. They decide where text is sent, so a repository has no say in them."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -14,6 +15,14 @@ from knowlint.text.source import Source
 from knowlint.tree.view import FileEdit
 
 _ENVIRONMENT = {"model": "ANTHROPIC_MODEL", "api_key": "ANTHROPIC_API_KEY", "base_url": "ANTHROPIC_BASE_URL"}
+_FAMILIES = {
+    "opus": "claude-opus-5-6",
+    "sonnet": "claude-sonnet-5-6",
+    "haiku": "claude-haiku-5-5",
+    "fable": "claude-fable-5-2",
+}
+_NO_ONE_MODEL = ("", "default", "best", "opusplan", "inherit")
+"""Aliases that leave the choice to the client."""
 
 
 class Settings(NamedTuple):
@@ -21,7 +30,7 @@ class Settings(NamedTuple):
 
     threshold: float = 0.7
     auto_analysis: bool = True
-    model: str = "claude-sonnet-5-6"
+    model: str = _FAMILIES["sonnet"]
     timezone: str | None = None
     timeout: float = 120
     base_url: str | None = None
@@ -57,7 +66,22 @@ def change_settings(changes: Mapping[str, Any], *, dry_run: bool = False) -> Set
 
 def _with_environment(stored: Mapping[str, Any]) -> Settings:
     overrides = {key: os.environ[name] for key, name in _ENVIRONMENT.items() if os.environ.get(name)}
-    return Settings(**{key: value for key, value in {**stored, **overrides}.items() if key in Settings._fields})
+    models = (_model_name(source.get("model", "")) for source in (overrides, stored))
+    values = {**stored, **overrides, "model": next(filter(None, models), Settings().model)}
+    return Settings(**{key: value for key, value in values.items() if key in Settings._fields})
+
+
+def _model_name(name: str) -> str | None:
+    """The API's name for a model. Claude Code shares ANTHROPIC_MODEL, and has aliases such as `opus[1m]`."""
+    alias = _without_context_size(name).lower()
+    if alias in _FAMILIES:
+        pinned = _without_context_size(os.environ.get(f"ANTHROPIC_DEFAULT_{alias.upper()}_MODEL", ""))
+        return _FAMILIES.get(pinned.lower() or alias, pinned)
+    return None if alias in _NO_ONE_MODEL else _without_context_size(name)
+
+
+def _without_context_size(name: str) -> str:
+    return re.sub(r"\[\w+\]$", "", name.strip())
 
 
 def _read() -> bytes | None:

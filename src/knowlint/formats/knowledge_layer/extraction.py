@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from copy import copy
 from datetime import datetime
 from typing import Any
 
@@ -61,6 +62,23 @@ def answer_schema(project: Project) -> dict[str, Any]:
     del schema["properties"]["cursors"], schema["properties"]["cache"]
     adapt_schema(schema["properties"]["events"]["items"], project.workspace.config)
     return schema
+
+
+def requested_schema(schema: dict[str, Any]) -> dict[str, Any]:
+    """Return the part of `answer_schema` that structured output is held to, where every key must be answered.
+
+    It leaves out what the prompt does not ask for. A null `matched_existing_id` says that an entity is new, so it is
+    required: it would otherwise be dropped as empty.
+    """
+    requested: dict[str, Any] = _without_keys(schema, ("confidence", "run_id", "source_events"))
+    requested["properties"]["extracted_entities"]["items"]["required"].append("matched_existing_id")
+    return requested
+
+
+def _without_keys(node: Any, keys: tuple[str, ...]) -> Any:
+    if not isinstance(node, dict):
+        return copy(node)
+    return {key: _without_keys(value, keys) for key, value in node.items() if key not in keys}
 
 
 def extraction_prompt(project: Project, text: str, now: datetime) -> str:

@@ -6,7 +6,7 @@ from knowlint import clock
 from knowlint.api.transaction import Folder, transaction
 from knowlint.errors import RefusedError
 from knowlint.formats.knowledge_layer import files, reading
-from knowlint.formats.knowledge_layer.extraction import answer_schema, extraction_prompt
+from knowlint.formats.knowledge_layer.extraction import answer_schema, extraction_prompt, requested_schema
 from knowlint.formats.knowledge_layer.service.projects import open_project, require_files
 from knowlint.llm.answer import read_answer
 from knowlint.llm.client import ask
@@ -19,7 +19,8 @@ _MAX_CHARACTERS = 500_000
 
 def extract(text: str, *, project: str | None = None, root: Folder = ".") -> dict[str, Any]:
     """Return the batch that the model makes of a text, given what the project knows. Nothing is written."""
-    batch: dict[str, Any] = ask(prompt_for(text, project=project, root=root), _schema(project, root), load_settings())
+    prompt, schema = prompt_for(text, project=project, root=root), _schema(project, root)
+    batch: dict[str, Any] = ask(prompt, schema, load_settings(), requested_schema(schema.definition))
     return batch
 
 
