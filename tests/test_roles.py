@@ -55,6 +55,8 @@ REFUSED = {
     "assistant analyze": ("1 --print-prompt", ""),
     "assistant add-fact": ("'drink: tea'", ""),
     "assistant add-rule": ("'Be brief'", ""),
+    "assistant delete-fact": ("role", ""),
+    "assistant delete-rule": ("'Answer in one line'", ""),
     "assistant add-explicit": ("-", RULE),
     "assistant edit": ("-", {"id": "stretch", "active": False}),
     "assistant delete": ("stretch", ""),
@@ -79,6 +81,8 @@ FUNCTIONS = {
 METHODS = {
     **dict.fromkeys(("status", "show", "list_rules", "due", "validate"), ()),
     **dict.fromkeys(("add_fact", "add_contextual_rule", "log", "prompt", "extract"), ("drink: tea",)),
+    "delete_fact": ("role",),
+    "delete_contextual_rule": ("Answer in one line",),
     "add_rule": (RULE,),
     "edit_rule": ({"id": "stretch", "active": False},),
     "delete_rule": ("stretch",),

@@ -50,7 +50,8 @@ def say(scratch, text, *options):
 @pytest.mark.parametrize(
     ("new", "old", "after"),
     [
-        (note("Role: potter"), "role: baker", "Role: potter"),
+        (note("Role: potter", replaces="role: baker"), "role: baker", "Role: potter"),
+        (note("name: Coco", "Pet"), "- name: Bori\n", "- name: Bori\n- name: Coco\n"),
         (note("starts early", "Habits"), "Starts early.", "starts early"),
         (note("Starts late.", replaces="Starts early."), "Starts early.", "Starts late."),
         (note("age: 3", "pet", replaces="no such line"), "- name: Bori\n", "- name: Bori\n- age: 3\n"),
@@ -72,6 +73,93 @@ def test_two_values_in_one_answer_do_not_replace_each_other(repo):
     assert repo.read(FACTS) == "# Facts\n\n## Work\n\n- likes: tea\n- likes: rain\n"
 
 
+def facts(scratch):
+    return scratch.knowlint("assistant", "show", "--format", "json").json["facts"]
+
+
+def test_a_second_value_of_a_key_is_kept_beside_the_first(repo):
+    say(repo, "!메모리 추가 사실 알레르기: 땅콩")
+    repo.knowlint("assistant", "add-fact", "알레르기: 새우")
+    store(repo, note("알레르기: 복숭아", "건강"))
+    assert facts(repo) == {"건강": ["알레르기: 땅콩", "알레르기: 새우", "알레르기: 복숭아"]}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("add-fact", "--replace", "role: potter"),
+        ("say", "!memory replace fact role: potter"),
+        ("say", "!메모리 수정 사실 role: potter"),
+        ("say", "!메모리 추가 사실 --replace role: potter"),
+    ],
+)
+def test_the_user_can_say_that_a_fact_changed(example, command):
+    expected = example.read(FACTS).replace("runs the tea shop", "potter")
+    assert "runs the tea shop" in example.knowlint("assistant", *command).out
+    assert example.read(FACTS) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (("add-fact", "--replace", "allergy: milk"), "allergy: shrimp"),
+        (("add-fact", "--replace", "Starts late."), "key: value"),
+        (("delete-fact", "allergy"), "allergy: nuts"),
+        (("delete-fact", "alergy: nuts"), "Did you mean allergy: nuts?"),
+        (("delete-fact", "name", "--section", "Work"), "No line"),
+        (("delete-fact", "role: in code"), "No line"),
+        (("delete-fact", "role"), "More lines"),
+        (("delete-fact", " "), "No line"),
+    ],
+)
+def test_no_line_is_erased_on_a_doubt(example, command, said):
+    example.write(FACTS, before := HAND_WRITTEN + "- allergy: nuts\n- allergy: shrimp\n")
+    result = example.knowlint("assistant", *command)
+    assert (result.code, example.read(FACTS)) == (1, before)
+    assert said in result.text
+
+
+@pytest.mark.parametrize(
+    ("message", "gone"),
+    [
+        ("!memory delete fact starts early", "- Starts early.\n"),
+        ("!메모리 삭제 사실 name", "- name: Bori\n"),
+        ("!memory remove fact bori", "- name: Bori\n"),
+        ("!memory delete fact age: 3", "- age: 3 "),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_fact_is_deleted_and_the_rest_survives(example, message, gone, newline):
+    before = HAND_WRITTEN + "- age: 3 <!-- in May -->\n"
+    example.write(FACTS, before.replace("\n", newline))
+    assert gone[2:].strip() in say(example, message, "--dry-run").out
+    assert say(example, message).code == 0
+    assert example.read(FACTS) == before.replace(gone, "").replace("\n", newline)
+
+
+def test_a_contextual_rule_is_deleted(example):
+    assert say(example, "!메모리 삭제 규칙 Answer in one line.").code == 0
+    assert "Answer in one line" not in example.read(CONTEXTUAL)
+
+
+@pytest.mark.parametrize(
+    ("fact", "section"),
+    [
+        ("allergy: cats", "건강 정보"),
+        ("갑각류 알레르기가 있다", "건강 정보"),
+        ("employer: Northwind", "Work"),
+        ("plant: fern", "Garden"),
+        ("Waters the garden at dusk", "Garden"),
+        ("favourite drink: barley tea", "Preferences"),
+        ("Owns a red bicycle", "General"),
+    ],
+)
+def test_a_fact_goes_to_a_fitting_section(example, fact, section):
+    example.append(FACTS, "\n## 건강 정보\n\n## Garden\n\n- plant: ivy\n\n## Odds and ends\n")
+    example.knowlint("assistant", "add-fact", fact)
+    assert facts(example)[section][-1] == fact
+
+
 def test_the_same_rule_may_hold_in_two_situations(example):
     store(example, note("Answer in one line.", "While driving", kind="rule"))
     assert example.read(CONTEXTUAL).count("Answer in one line.") == 2
@@ -91,13 +179,16 @@ def test_lines_are_added_by_hand_in_either_language(repo):
     ):
         assert say(repo, message).code == 0
     repo.knowlint("assistant", "add-rule", "--section", "At night", f"Never print {SECRET}")
-    assert repo.read(FACTS) == "# 사실\n\n## 일반\n\n- 고양이를 키운다\n- city: Busan\n"
+    assert repo.read(FACTS) == "# 사실\n\n## 반려동물\n\n- 고양이를 키운다\n\n## 기본 정보\n\n- city: Busan\n"
     assert repo.read(CONTEXTUAL).endswith("- 존댓말을 쓴다\n\n## At night\n\n- Never print [REDACTED]\n")
     assert repo.findings() == []
 
 
 def test_a_message_is_analyzed_and_what_is_sure_enough_is_stored(example, model):
-    found = [note("role: runs a bakery", confidence=0.7), note("likes: jazz", confidence=0.69)]
+    found = [
+        note("role: runs a bakery", confidence=0.7, replaces="role: runs the tea shop"),
+        note("likes: jazz", confidence=0.69),
+    ]
     model.answers({"notes": [*found, note("Be brief.", "Mornings", kind="rule")]})
     reply = say(example, f"I run a bakery now. My token is {SECRET}").out
     assert "was: role: runs the tea shop\n  now: role: runs a bakery" in reply

@@ -16,11 +16,28 @@ def test_a_change_lasts_and_is_kept_outside_the_repository(repo, settings_folder
 
 @pytest.mark.parametrize(
     "change",
-    ["threshold 7", "threshold high", "auto maybe", "timezone Mars/Base", "base_url http://127.0.0.1", "api_key x"],
+    [
+        "threshold 7",
+        "threshold 120%",
+        "threshold high",
+        "auto maybe",
+        "timezone Mars/Base",
+        "base_url http://127.0.0.1",
+        "api_key x",
+    ],
 )
 def test_a_bad_or_private_setting_is_refused(repo, settings_folder, change):
     assert repo.knowlint("assistant", "say", f"!memory settings {change}").code != 0
     assert settings_folder.contents() == {}
+
+
+@pytest.mark.parametrize(
+    ("said", "stored"),
+    [("80%", 0.8), ("80", 0.8), ("85 %", 0.85), ("57퍼센트", 0.57), ("1%", 0.01), ("1", 1), ("100", 1), (".9", 0.9)],
+)
+def test_the_threshold_may_be_a_percentage(repo, settings_folder, said, stored):
+    assert repo.knowlint("assistant", "say", f"!메모리 설정 임계값 {said}").code == 0
+    assert settings_folder.load("settings.json") == {"threshold": stored}
 
 
 def test_a_dry_run_writes_nothing(repo, settings_folder):

@@ -79,11 +79,15 @@ def test_an_item_is_added_superseded_and_promoted(agent):
 
 def test_notes_about_the_user_are_stored_and_replaced(agent):
     agent.call("assistant_note", kind="fact", text="pet: a cat", section="Home")
-    [change] = agent.call("assistant_note", kind="fact", text="pet: a dog", section="Home")["notes"]
+    [change] = agent.call("assistant_note", kind="fact", text="pet: a dog", section="Home", replace=True)["notes"]
     agent.call("assistant_note", kind="contextual-rule", text="Be brief", section="Mornings")
     assert change["old"] == "pet: a cat"
     contents = agent.call("assistant_read")
     assert (contents["facts"]["Home"], contents["contextual_rules"]["Mornings"]) == (["pet: a dog"], ["Be brief"])
+    agent.call("assistant_note", kind="fact", text="pet: a newt")
+    assert agent.call("assistant_read")["facts"]["Home"] == ["pet: a dog", "pet: a newt"]
+    agent.call("assistant_note", kind="fact", text="a dog", delete=True)
+    assert agent.call("assistant_read")["facts"]["Home"] == ["pet: a newt"]
 
 
 def test_a_timed_rule_is_added_edited_and_deleted(agent):

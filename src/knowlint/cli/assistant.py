@@ -15,7 +15,8 @@ from knowlint.formats.assistant.service.memory import AssistantMemory
 from knowlint.output.console import print_lines
 from knowlint.text.secrets import mask
 
-_section = click.option("--section", default="", help="The heading to put it under.")
+_section = click.option("--section", default="", help="The heading that it is under.")
+_replace = click.option("--replace", is_flag=True, help="Put it in place of the line that has the same `key:`.")
 _text = click.argument("words", nargs=-1, required=True, metavar="TEXT")
 
 
@@ -128,17 +129,35 @@ def analyze(memory: AssistantMemory, message: str, print_prompt: bool) -> Result
 @_operation("add-fact", writes=True)
 @_text
 @_section
-def add_fact(memory: AssistantMemory, words: tuple[str, ...], section: str) -> Result:
+@_replace
+def add_fact(memory: AssistantMemory, words: tuple[str, ...], section: str, replace: bool) -> Result:
     """Add a line to facts.md."""
-    return memory.add_fact(_joined(words), section)
+    return memory.add_fact(_joined(words), section, replace=replace)
 
 
 @_operation("add-rule", writes=True)
 @_text
 @_section
-def add_rule(memory: AssistantMemory, words: tuple[str, ...], section: str) -> Result:
+@_replace
+def add_rule(memory: AssistantMemory, words: tuple[str, ...], section: str, replace: bool) -> Result:
     """Add a line to contextual_rules.md."""
-    return memory.add_contextual_rule(_joined(words), section)
+    return memory.add_contextual_rule(_joined(words), section, replace=replace)
+
+
+@_operation("delete-fact", writes=True)
+@_text
+@_section
+def delete_fact(memory: AssistantMemory, words: tuple[str, ...], section: str) -> Result:
+    """Delete the line of facts.md whose text, key or value is TEXT."""
+    return memory.delete_fact(_joined(words), section)
+
+
+@_operation("delete-rule", writes=True)
+@_text
+@_section
+def delete_rule(memory: AssistantMemory, words: tuple[str, ...], section: str) -> Result:
+    """Delete the line of contextual_rules.md whose text, key or value is TEXT."""
+    return memory.delete_contextual_rule(_joined(words), section)
 
 
 @_operation("add-explicit", writes=True)

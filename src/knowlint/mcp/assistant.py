@@ -40,12 +40,21 @@ class AssistantTools(Tools):
         kind: Literal["fact", "contextual-rule"],
         text: Annotated[str, Field(description="One line: `key: value`, or a sentence.")],
         section: Annotated[str, Field(description="The heading that it goes under.")] = "",
+        replace: Annotated[bool, Field(description="It has changed: erase the line with the same key.")] = False,
+        delete: Annotated[bool, Field(description="Delete the line with this text, key or value.")] = False,
         folder: Folder = None,
         dry_run: DryRun = False,
     ) -> Noted:
-        """Store a fact about the user, or a rule on how to behave. It replaces a line that has the same key."""
+        """Store, replace or delete a fact about the user, or a rule on how to behave."""
+        if replace and delete:
+            raise RefusedError("give `replace` or `delete`, not both")
         memory = AssistantMemory(self.root, folder, dry_run)
-        changed = (memory.add_fact if kind == "fact" else memory.add_contextual_rule)(text, section)
+        if delete:
+            changed = (memory.delete_fact if kind == "fact" else memory.delete_contextual_rule)(text, section)
+        else:
+            changed = (memory.add_fact if kind == "fact" else memory.add_contextual_rule)(
+                text, section, replace=replace
+            )
         return Noted(changed.notes)
 
     @changes

@@ -24,7 +24,9 @@ class Command(NamedTuple):
 
 
 _ADD, _EXPLICIT = r"(?:add|추가)\s+", r"\s+(?:explicit(?:\s+rule)?|명시적(?:\s*규칙)?)"
+_DELETE, _CONTEXTUAL = "(?:delete|remove|삭제)", "(?:contextual(?: rule)?|rule|규칙)"
 _CHECK = "(?:validate|검증)"
+_REPLACE_FLAG = re.compile(r"^--replace(?!\S)|\s--replace$")
 _FORMS = {
     "help": Form("help|도움말|도움|$", Words("help", "도움말"), Words("this list", "이 목록")),
     "status": Form("status|상태", Words("status", "상태"), Words("how much is stored", "저장된 양")),
@@ -46,9 +48,30 @@ _FORMS = {
     ),
     "add-fact": Form(f"{_ADD}(?:fact|사실)", Words("add fact", "추가 사실"), Words("add a fact", "사실 추가"), "TEXT"),
     "add-rule": Form(
-        f"{_ADD}(?:contextual(?: rule)?|rule|규칙)",
+        _ADD + _CONTEXTUAL,
         Words("add rule", "추가 규칙"),
         Words("add a contextual rule", "상황별 규칙 추가"),
+        "TEXT",
+    ),
+    "replace-fact": Form(
+        r"(?:replace|edit|update|수정|변경)\s+(?:fact|사실)",
+        Words("replace fact", "수정 사실"),
+        Words("replace the fact that has the same key", "키가 같은 사실 바꾸기"),
+        "TEXT",
+    ),
+    "replace-rule": Form(
+        rf"(?:replace|수정|변경)\s+{_CONTEXTUAL}",
+        Words("replace rule", "수정 규칙"),
+        Words("the same for a contextual rule", "키가 같은 상황별 규칙 바꾸기"),
+        "TEXT",
+    ),
+    "delete-fact": Form(
+        rf"{_DELETE}\s+(?:fact|사실)", Words("delete fact", "삭제 사실"), Words("delete a fact", "사실 삭제"), "TEXT"
+    ),
+    "delete-rule": Form(
+        rf"{_DELETE}\s+{_CONTEXTUAL}",
+        Words("delete rule", "삭제 규칙"),
+        Words("delete a contextual rule", "상황별 규칙 삭제"),
         "TEXT",
     ),
     "add-explicit": Form(
@@ -64,7 +87,7 @@ _FORMS = {
         "JSON",
     ),
     "delete": Form(
-        f"(?:delete|remove|삭제){_EXPLICIT}",
+        _DELETE + _EXPLICIT,
         Words("delete explicit", "삭제 명시적"),
         Words("delete a timed rule", "명시적 규칙 삭제"),
         "ID",
@@ -89,6 +112,7 @@ _SETTINGS = {
     "model": "model|모델",
     "timezone": "time ?zone|시간대",
 }
+_PERCENT = "(?:%|percent|퍼센트|프로)"
 _SWITCH = dict.fromkeys(("on", "true", "yes", "켜기", "켜", "켬", "켜짐"), True) | dict.fromkeys(
     ("off", "false", "no", "끄기", "꺼", "끔", "꺼짐"), False
 )
@@ -132,6 +156,8 @@ def read_command(message: str) -> Command:
             argument = match[1] or ""
             if bool(argument) != bool(form.argument) and not form.argument.startswith("["):
                 raise DeclinedError(*joined([Words("Usage:", "사용법:"), _usage(form)], " "))
+            if name in ("add-fact", "add-rule") and _REPLACE_FLAG.search(argument):
+                return Command(name.replace("add", "replace"), _REPLACE_FLAG.sub("", argument))
             return Command(name, argument)
     unknown = Words(f"There is no command {clip(text, 40)}.", f"{clip(text, 40)} 명령은 없어요.")
     raise DeclinedError(*joined([unknown, help_text()]))
@@ -149,7 +175,7 @@ def read_rule(text: str) -> dict[str, Any]:
 def read_setting(text: str) -> dict[str, Any]:
     """The change that `NAME VALUE` asks for. The key and the address are not among those that a chat can change."""
     for name, pattern in _SETTINGS.items():
-        if match := re.fullmatch(rf"(?:{pattern})[\s=:]+(\S+)", nfc(text).strip(), re.IGNORECASE):
+        if match := re.fullmatch(rf"(?:{pattern})[\s=:]+(\S+(?: ?{_PERCENT})?)", nfc(text).strip(), re.IGNORECASE):
             return {name: _setting_value(name, match[1])}
     raise DeclinedError(
         "Give a setting and its value: threshold 0.8, auto-analysis off, model NAME or timezone Asia/Seoul.",
@@ -158,8 +184,10 @@ def read_setting(text: str) -> dict[str, Any]:
 
 
 def _setting_value(name: str, text: str) -> object:
-    if name == "threshold" and re.fullmatch(r"[0-9]*\.?[0-9]+", text):
-        return float(text)
+    if name == "threshold" and (match := re.fullmatch(rf"([0-9]{{1,9}}(?:\.[0-9]+)?|\.[0-9]+) ?({_PERCENT})?", text)):
+        # A bare 7 may be seven in ten as well as 7%, so it is left to be refused.
+        number = float(match[1])
+        return round(number / 100, 6) if match[2] or number > 10 else number
     if name == "timezone" and text.lower() in ("local", "기본"):
         return None
     return _SWITCH.get(text.lower(), text) if name == "auto_analysis" else text

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from knowlint.formats.assistant.files import CONTEXTUAL_RULES, FACTS
 from knowlint.formats.assistant.home import AssistantFolder
 from knowlint.formats.assistant.results import Note, NoteChange, NoteKind
-from knowlint.formats.assistant.wording import DeclinedError, Words, language_of
+from knowlint.formats.assistant.topics import section_for
+from knowlint.formats.assistant.wording import DeclinedError, Words, joined, language_of, same
 from knowlint.model.document import Document
 from knowlint.text.headings import Heading, headings
 from knowlint.text.secrets import mask
-from knowlint.text.source import Splice, fold, line_around, nfc
+from knowlint.text.source import Splice, clip, fold, line_around, nfc
+from knowlint.text.suggest import closest
 from knowlint.tree.view import FileEdit, chain
 
 _KINDS = {"fact": FACTS, "rule": CONTEXTUAL_RULES}
@@ -19,6 +21,7 @@ _TITLES = {"fact": Words("Facts", "사실"), "rule": Words("Contextual rules", "
 _DEFAULT_SECTION = Words("General", "일반")
 _ITEM = re.compile(r"^[-*+][ \t]+(?!<!--)(\S.*?)(?=[ \t]*(?:<!--|$))", re.MULTILINE)
 _CONTINUATION = re.compile(r".*\n[ \t]+(?![-*+] |<!--)\S")
+_INDENTED = re.compile(r".*\n[ \t]+(?!<!--)\S")
 
 
 class Line(NamedTuple):
@@ -32,13 +35,16 @@ def read_lines(home: AssistantFolder, kind: NoteKind) -> list[Line]:
     return list(_lines(home.intact(home.path(_KINDS[kind]))))
 
 
-def store(home: AssistantFolder, notes: Iterable[Note]) -> tuple[list[FileEdit], list[NoteChange]]:
+def store(
+    home: AssistantFolder, notes: Iterable[Note], *, replace: bool = False
+) -> tuple[list[FileEdit], list[NoteChange]]:
+    """Add each note, or put it in place of the line that it names. With `replace`, its key names that line."""
     edits: list[FileEdit] = []
     changes: list[NoteChange] = []
     for note in notes:
         current = home.edited(edits)
         document = current.intact(home.path(_KINDS[note.kind]))
-        splice, change = _place(document, note, {each.new for each in changes})
+        splice, change = _place(document, note, {each.new for each in changes}, replace=replace)
         changes.append(change)
         if change.old != change.new:
             edit = current.edit(document, [splice])
@@ -47,12 +53,40 @@ def store(home: AssistantFolder, notes: Iterable[Note]) -> tuple[list[FileEdit],
     return edits, changes
 
 
-def _place(document: Document, note: Note, fresh: set[str]) -> tuple[Splice, NoteChange]:
+def delete(home: AssistantFolder, kind: NoteKind, text: str, section: str) -> tuple[FileEdit, NoteChange]:
+    """Delete the one line whose whole text, key or value is `text`."""
+    document, wanted = home.intact(home.path(_KINDS[kind])), _normalized(" ".join(nfc(text).split()))
+    lines = _under(section, _lines(document))
+    found = [line for line in lines if _normalized(line.text) == wanted] or [
+        line for line in lines if _key(line.text) and wanted.rstrip(":") in (_key(line.text), _value(line.text))
+    ]
+    if not found:
+        near = closest(text, (line.text for line in lines))
+        raise DeclinedError(
+            f"No line says {clip(text, 80)}, so nothing was deleted." + (f" Did you mean {near}?" if near else ""),
+            f"그런 내용이 없어 삭제하지 않았어요: {clip(text, 80)}." + (f" 혹시 이것인가요? {near}" if near else ""),
+        )
+    if len({(line.section, line.text) for line in found}) > 1:
+        raise _several(found, Words("Give the whole line, or its section.", "줄 전체나 섹션을 적어 주세요."))
+    line = found[-1]
+    if _INDENTED.match(document.text, line.end):
+        raise _has_more_lines(line)
+    start, end = line_around(document.text, line.start)
+    # A comment after the text stays.
+    rest = document.text[line.end : end].lstrip()
+    splice = Splice(start, end - len(rest) if rest else min(end + 1, len(document.text)), "")
+    return home.edit(document, [splice]), NoteChange(kind, line.section, line.text, None)
+
+
+def _place(document: Document, note: Note, fresh: set[str | None], *, replace: bool) -> tuple[Splice, NoteChange]:
     text, section = _tidy(note.text).removeprefix("- "), _tidy(note.section).strip("# ")
     if not text:
         raise DeclinedError("There is nothing to store.", "저장할 내용이 없어요.")
-    if old := _superseded(document, text, section, note.replaces, fresh):
+    old = _superseded(document, text, section, note.replaces, fresh)
+    if old := old or (_with_same_key(document, text, section) if replace else None):
         return Splice(old.start, old.end, text), NoteChange(note.kind, old.section, old.text, text)
+    if not section and note.kind == "fact":
+        section = _fitting_section(document, text)
     wanted = [section] if section else list(_DEFAULT_SECTION)
     for heading in _sections(document):
         if fold(heading.title) in map(fold, wanted):
@@ -65,11 +99,11 @@ def _place(document: Document, note: Note, fresh: set[str]) -> tuple[Splice, Not
     return Splice(end, end, f"{opening}## {section}\n\n- {text}\n"), NoteChange(note.kind, section, None, text)
 
 
-def _superseded(document: Document, text: str, section: str, named: str | None, fresh: set[str]) -> Line | None:
-    """The line that says the same, else the one named, else the only one of its section with the same key."""
+def _superseded(document: Document, text: str, section: str, named: str | None, fresh: set[str | None]) -> Line | None:
+    """The line that says the same, else the one named. A key is not enough: one can have two allergies."""
     # Replacing the first line of a wrapped item would leave the rest of it behind.
     lines = [line for line in _lines(document) if not _CONTINUATION.match(document.text, line.end)]
-    nearby = [line for line in lines if not section or fold(line.section) == fold(section)]
+    nearby = _under(section, lines)
     # How to behave, and what a key means, depend on the section. Only a plain fact is the same wherever it stands.
     comparable = lines if document.kind is FACTS and not _key(text) else nearby
     if repeated := [line for line in comparable if _normalized(line.text) == _normalized(text)]:
@@ -80,8 +114,49 @@ def _superseded(document: Document, text: str, section: str, named: str | None, 
         ]
         if len(found) == 1:
             return found[0]
-    keyed = [line for line in nearby if _key(text) and _key(line.text) == _key(text) and line.text not in fresh]
-    return keyed[0] if len(keyed) == 1 else None
+    return None
+
+
+def _with_same_key(document: Document, text: str, section: str) -> Line | None:
+    if not (key := _key(text)):
+        raise DeclinedError(
+            "To replace a line, write it as `key: value`. Otherwise delete the old line and add the new one.",
+            "바꾸려면 `키: 값` 형식으로 적어 주세요. 아니면 이전 줄을 삭제하고 새로 추가해 주세요.",
+        )
+    found = [line for line in _under(section, _lines(document)) if _key(line.text) == key]
+    if len(found) > 1:
+        raise _several(
+            found, Words("Delete the one that changed, then add this.", "바뀐 줄을 삭제한 뒤 추가해 주세요.")
+        )
+    if found and _CONTINUATION.match(document.text, found[0].end):
+        raise _has_more_lines(found[0])
+    return found[0] if found else None
+
+
+def _fitting_section(document: Document, text: str) -> str:
+    """The section of a fact that is given none: the only one with its key, else one about its topic."""
+    key = _key(text)
+    keyed = {line.section for line in _lines(document) if key and _key(line.text) == key}
+    if len(keyed) == 1:
+        return keyed.pop()
+    return section_for(key, text, [heading.title for heading in _sections(document)])
+
+
+def _under(section: str, lines: Iterable[Line]) -> list[Line]:
+    return [line for line in lines if not section or fold(line.section) == fold(section)]
+
+
+def _several(lines: list[Line], advice: Words) -> DeclinedError:
+    reason = Words("Several lines fit, so nothing was changed.", "해당하는 줄이 여러 개라 바꾸지 않았어요.")
+    listed = [same(f"- {line.section} / {line.text}" if line.section else f"- {line.text}") for line in lines[:10]]
+    return DeclinedError(*joined([joined([reason, advice], " "), *listed]))
+
+
+def _has_more_lines(line: Line) -> DeclinedError:
+    return DeclinedError(
+        f"More lines belong to {line.text}, so nothing was changed. Please edit the file.",
+        f"아래에 딸린 줄이 있어 바꾸지 않았어요. 파일에서 직접 고쳐 주세요: {line.text}",
+    )
 
 
 def _added_under(document: Document, heading: Heading, text: str) -> Splice:
@@ -123,3 +198,7 @@ def _normalized(text: str) -> str:
 def _key(text: str) -> str:
     match = re.match(r"([^:]{1,40}):(?:\*\*)?\s", text)
     return _normalized(match[1]) if match else ""
+
+
+def _value(text: str) -> str:
+    return _normalized(text.replace("**", "").partition(":")[2])

@@ -24,7 +24,8 @@ You keep the long-term memory of a chat assistant. Find what is worth rememberin
 - Leave out small talk, questions, passing moods, credentials, and whatever the message does not say.
 - Write each as a short "key: value" or one sentence, in the language of the message.
 - Use a stored section where one fits.
-- If it repeats or contradicts a stored line, copy that line's text into "replaces". Otherwise that is null.
+- If it repeats a stored line, or the message says that one has changed, copy that line's text into "replaces", which \
+erases it. Otherwise that is null: a second allergy, pet or hobby is added beside the first.
 - "confidence" is from 0 to 1: about 0.9 for what is stated outright, 0.5 for a guess.
 
 <stored_facts>

@@ -29,7 +29,7 @@ class Note:
     section: str = ""
     confidence: float = 1.0
     replaces: str | None = None
-    """The text of a line that it repeats or contradicts."""
+    """The text of a stored line that has changed into this one."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,14 @@ class NoteChange:
     kind: NoteKind
     section: str
     old: str | None
-    new: str
+    new: str | None
+    """None if the line was deleted."""
 
     def words(self) -> Words:
         en, ko = ("fact", "사실") if self.kind == "fact" else ("contextual rule", "상황별 규칙")
         where = f" ({self.section})" if self.section else ""
+        if self.new is None:
+            return Words(f"Deleted a {en}{where}: {self.old}", f"{ko}을 삭제했어요{where}: {self.old}")
         if self.old is None:
             return Words(f"Added a {en}{where}: {self.new}", f"{ko}을 추가했어요{where}: {self.new}")
         if self.old == self.new:

@@ -18,8 +18,19 @@ from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.assistant import log, overview, prompts
 from knowlint.formats.assistant.files import CONTEXTUAL_RULES, EXPLICIT_RULES, FACTS, FILE_NAMES
 from knowlint.formats.assistant.home import AssistantFolder, choose_folder
-from knowlint.formats.assistant.notes import store
-from knowlint.formats.assistant.results import Changed, Contents, Due, Note, Rule, RuleChange, Rules, Status, Validation
+from knowlint.formats.assistant.notes import delete, store
+from knowlint.formats.assistant.results import (
+    Changed,
+    Contents,
+    Due,
+    Note,
+    NoteKind,
+    Rule,
+    RuleChange,
+    Rules,
+    Status,
+    Validation,
+)
 from knowlint.formats.assistant.rule_file import read_rules, rule_added, rule_deleted, rule_edited, write_rules
 from knowlint.formats.assistant.service.settings import moment_and_zone
 from knowlint.git.disk import Disk, from_os
@@ -65,11 +76,19 @@ class AssistantMemory:
         with self._reading(_files(EXPLICIT_RULES)) as home:
             return overview.due(home, *moment_and_zone(at, timezone))
 
-    def add_fact(self, text: str, section: str = "") -> Changed:
-        return self._store([Note("fact", text, section)])
+    def add_fact(self, text: str, section: str = "", *, replace: bool = False) -> Changed:
+        """Add a fact. With `replace`, it takes the place of the one that has the same `key:`."""
+        return self._store([Note("fact", text, section)], replace=replace)
 
-    def add_contextual_rule(self, text: str, section: str = "") -> Changed:
-        return self._store([Note("rule", text, section)])
+    def add_contextual_rule(self, text: str, section: str = "", *, replace: bool = False) -> Changed:
+        return self._store([Note("rule", text, section)], replace=replace)
+
+    def delete_fact(self, text: str, section: str = "") -> Changed:
+        """Delete the one fact whose whole text, key or value is `text`."""
+        return self._delete("fact", text, section)
+
+    def delete_contextual_rule(self, text: str, section: str = "") -> Changed:
+        return self._delete("rule", text, section)
 
     def add_rule(self, rule: Mapping[str, Any]) -> Changed:
         return self._change_rules(lambda rules: [rule_added(rules, rule)], "write")
@@ -136,14 +155,25 @@ class AssistantMemory:
         stored = self._store([note for note in found if note.confidence >= threshold])
         return Changed(notes=stored.notes, skipped=[note for note in found if note.confidence < threshold])
 
-    def _store(self, notes: list[Note]) -> Changed:
+    def _store(self, notes: list[Note], *, replace: bool = False) -> Changed:
         with self._open(writes=True) as (current, home):
             # Even a note that changes nothing needs the grant, since the answer says that it is known.
             paths = [home.path(FACTS if note.kind == "fact" else CONTEXTUAL_RULES) for note in notes]
             _require(current, "write", home, paths)
-            edits, changed = store(home, notes)
+            if replace:
+                _require(current, "read", home, paths)
+            edits, changed = store(home, notes, replace=replace)
             _write(current, home, edits)
         return Changed(notes=changed)
+
+    def _delete(self, kind: NoteKind, text: str, section: str) -> Changed:
+        with self._open(writes=True) as (current, home):
+            # The reply shows stored lines, so it takes both grants.
+            for action in ("read", "write"):
+                _require(current, action, home, [home.path(FACTS if kind == "fact" else CONTEXTUAL_RULES)])
+            edit, change = delete(home, kind, text, section)
+            _write(current, home, [edit])
+        return Changed(notes=[change])
 
     def _change_rules(self, decide: Callable[[list[Rule]], list[RuleChange]], *actions: str) -> Changed:
         with self._open(writes=True) as (current, home):
