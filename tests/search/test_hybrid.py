@@ -1,28 +1,15 @@
 """With real models from the hub."""
 
 import sys
-import tempfile
-from functools import cache
 
 import numpy as np
 import pytest
 
-from knowlint.errors import KnowlintError
 from knowlint.search.model import Model, load_model
-from knowlint.search.model_files import DEFAULT_MODEL, fetched_model
-from tests.scratch import lacking
+from knowlint.search.model_files import DEFAULT_MODEL
+from tests.search.models import ONNX_MODEL, folder_of
 
-ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
 TEXTS = ["My puppy chewed the sofa", "Invoices are due monthly", "The server ran out of disk", "배송비는 무료다"]
-
-
-@cache
-def folder_of(name):
-    try:
-        with tempfile.TemporaryDirectory() as state:
-            return fetched_model(name, state)
-    except KnowlintError as error:
-        return lacking(str(error))
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,5 @@
 """An embedding model in a folder: from texts to vectors of length 1."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -13,10 +12,9 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
 from knowlint.errors import KnowlintError
-from knowlint.search.model_files import POOLING, weights_in
+from knowlint.search.model_files import weights_in
+from knowlint.search.model_settings import read_json, read_settings
 from knowlint.storage.stamps import stamp
-
-MAX_TOKENS = 256
 
 Floats = NDArray[np.float32]
 Encoder = Callable[[NDArray[np.int64]], Floats]
@@ -26,29 +24,50 @@ class Model:
     """A sentence embedding model, run by ONNX Runtime or by `Bert`."""
 
     def __init__(self, folder: str) -> None:
-        weights, config = weights_in(folder) or "", _read_json(folder, "config.json")
-        self.version = f"{os.path.realpath(weights)} {stamp(os.path.realpath(weights))}"
-        self._encode = _onnx(weights) if weights.endswith(".onnx") else Bert(weights, config)
+        weights, self._settings = weights_in(folder) or "", read_settings(folder)
+        self.version = f"{os.path.realpath(weights)} {stamp(os.path.realpath(weights))} {self._settings}"
+        self._encode = _onnx(weights) if weights.endswith(".onnx") else Bert(weights, read_json(folder, "config.json"))
         self._tokenizer = Tokenizer.from_file(os.path.join(folder, "tokenizer.json")).compile()
-        self._pools_first = _read_json(folder, POOLING).get("pooling_mode_cls_token", False)
-        # The E5 family was trained with these labels, and nothing in its files says so.
-        self._is_labelled = bool(re.search(r"\be5\b", f"{folder} {config.get('_name_or_path')}".lower()))
-        self._knows_korean = any(self._tokenizer.token_to_id(token) is not None for token in ("한국", "▁한국"))
+        self.knows_korean = any(self._tokenizer.token_to_id(token) is not None for token in ("한국", "▁한국"))
 
     def embed(self, text: str, label: str) -> Floats:
         """Embed a text as a `query` or a `passage`. One at a time: in a quantized model, a batch changes the result."""
-        text = f"{label}: {text}" if self._is_labelled else text
-        tokens = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS)).ids
-        states = self._encode(np.array([tokens], np.int64))[0]
-        vector: Floats = states[0] if self._pools_first else states.mean(0)
+        prompt = self._settings.prompts[label]
+        states = self._encode(np.array([self._tokens(prompt + text)], np.int64))[0]
+        skipped = 0 if self._settings.pools_prompt or not prompt else self._prompt_length(prompt)
+        first = min(skipped, len(states) - 1)
+        vector: Floats = np.concatenate([_pooled(mode, states, first) for mode in self._settings.pooling])
         return vector / np.linalg.norm(vector)
 
     def readable_share(self, text: str) -> float:
         """The share of a text that is in a script which the model knows. An English model makes noise of Korean."""
-        if self._knows_korean or text.isascii():
+        if self.knows_korean or text.isascii():
             return 1
         words = re.findall(r"[^\W\d_]+", text)
         return sum(max(word) < "\u0250" for word in words) / (len(words) or 1)
+
+    def _tokens(self, text: str) -> list[int]:
+        text = text.lower() if self._settings.lowers_case else text
+        return list(self._tokenizer.encode(text, padding=None, truncation=Truncation(self._settings.max_tokens)).ids)
+
+    def _prompt_length(self, prompt: str) -> int:
+        """Count a prompt's tokens, without the special one that ends every text."""
+        tokens = self._tokens(prompt)
+        return len(tokens) - (tokens[-1:] == self._tokens("")[-1:])
+
+
+def _pooled(mode: str, states: Floats, first: int) -> Floats:
+    """Make one vector of those of the tokens from `first` on."""
+    kept = states[first:]
+    poolers: dict[str, Callable[[], Floats]] = {
+        "cls": lambda: kept[0],
+        "lasttoken": lambda: kept[-1],
+        "max": lambda: kept.max(0),
+        "mean": lambda: kept.mean(0),
+        "mean_sqrt_len_tokens": lambda: kept.sum(0) / len(kept) ** 0.5,
+        "weightedmean": lambda: np.average(kept, 0, np.arange(first + 1, len(states) + 1, dtype=np.float32)),
+    }
+    return poolers[mode]()
 
 
 @lru_cache(maxsize=1)
@@ -57,14 +76,6 @@ def load_model(folder: str) -> Model:
         return Model(folder)
     except Exception as error:  # Each of the three native libraries has exceptions of its own.
         raise KnowlintError(f"cannot load the model in {folder}: {error}") from None
-
-
-def _read_json(folder: str, name: str) -> dict[str, Any]:
-    try:
-        with open(os.path.join(folder, name), "rb") as file:
-            return dict(json.load(file))
-    except FileNotFoundError:
-        return {}
 
 
 def _onnx(path: str) -> Encoder:

@@ -5,11 +5,12 @@ from contextlib import suppress
 from importlib.util import find_spec
 
 from knowlint.errors import KnowlintError
+from knowlint.search.model_settings import MODULES, PROMPTS, TRANSFORMER, pooling_file
 
 DEFAULT_MODEL = "intfloat/e5-small-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")
 """In order of preference."""
-POOLING = "1_Pooling/config.json"
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "safetensors", "tokenizers")
 
@@ -74,8 +75,11 @@ def _download(name: str) -> str:
     try:
         folder = os.path.dirname(hf_hub_download(name, "config.json"))
         hf_hub_download(name, "tokenizer.json")
+        for settings in (MODULES, PROMPTS, TRANSFORMER):
+            with suppress(EntryNotFoundError):
+                hf_hub_download(name, settings)
         with suppress(EntryNotFoundError):
-            hf_hub_download(name, POOLING)
+            hf_hub_download(name, pooling_file(folder))
         for weights in WEIGHTS:
             with suppress(EntryNotFoundError):
                 hf_hub_download(name, weights)
