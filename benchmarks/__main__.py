@@ -34,6 +34,8 @@ BENCHMARKS = {
     "peers": ("peers",),
     "catching-up": ("catching_up", clone("flask")),
     "recall": ("recall", data("recall")),
+    "recall-korean": ("recall_korean", clone("korquad.github.io/dataset/KorQuAD_v1.0_dev.json")),
+    "recall-languages": ("recall_languages",),
     "recall-changes": ("recall_changes",),
     "recall-scale": ("recall_scale", data("recall")),
 }

@@ -21,6 +21,16 @@ def knowlint(root: Path, *arguments: object) -> str:
     return subprocess.run(command, cwd=root, env=ENVIRONMENT, stdout=subprocess.PIPE, check=True).stdout.decode()
 
 
+def write_records(path: Path, records: Sequence[dict]) -> None:
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+
+
+def write_set(folder: Path, items: Sequence[dict], queries: Sequence[dict]) -> Path:
+    write_records(folder / "items.jsonl", items)
+    write_records(folder / "queries.jsonl", queries)
+    return folder
+
+
 def evaluate(data: Path, modes: Sequence[str], options: Sequence[str]) -> dict[str, dict]:
     """The scores of one set in each mode, in a repository of its own."""
     with tempfile.TemporaryDirectory() as folder:
