@@ -138,3 +138,38 @@ def test_several_cores_give_the_answer_of_one(repo):
     )
     assert len(alone.json["findings"]) == 400
     assert spread.json == alone.json
+
+
+def test_git_is_not_asked_again_what_it_ignores_while_its_rules_stay(repo, tmp_path):
+    repo.write(".gitignore", "out/\n")
+    repo.write(
+        NOTE, "[log](../../out/log.txt) and [build](../../build.md)\n".replace("../../", "../" * NOTE.count("/"))
+    )
+    repo.write("code.py", "pass\n")
+    repo.commit()
+    assert len(settled_findings(repo)) == 1
+    repo.write("code.py", "print()\n")
+    trace = tmp_path / "trace"
+    assert "/build" in repo.run(sys.executable, "-m", "knowlint", "check", GIT_TRACE=str(trace)).text
+    assert "ls-files" in trace.read_text()
+    assert "check-ignore" not in trace.read_text()
+
+
+def test_a_new_folder_that_a_rule_for_folders_ignores_is_noticed(repo):
+    repo.write(".gitignore", "build/\n")
+    repo.write(NOTE, f"[output]({'../' * NOTE.count('/')}build)\n")
+    repo.commit()
+    settled_findings(repo)
+    (repo.root / "build").mkdir()
+    assert repo.findings() == repo.findings("--no-cache") == []
+
+
+def test_staging_a_moved_file_turns_its_removal_into_a_move(repo):
+    repo.write("web/api.ts", "export function fetchOrders() {\n  return 1\n}\n")
+    repo.write("AGENTS.md", "The client is in `web/api.ts`.\n")
+    repo.commit()
+    (repo.root / "web/api.ts").rename(repo.root / "web/client.ts")
+    settled_findings(repo)
+    repo.git("add", "--all")
+    assert repo.findings() == repo.findings("--no-cache")
+    assert "moved to web/client.ts" in repo.findings()[0]["message"]

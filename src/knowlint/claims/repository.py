@@ -272,8 +272,9 @@ def _changed_notes(sources: _Sources, _: None) -> list[str]:
     return sorted(filter(is_note, sources.timeline.head.changed))
 
 
-@_input(_contents(lambda path: True))
+@_input(lambda timeline: (_contents(lambda path: True)(timeline), sorted(timeline.head.renames.items())))
 def _rename(sources: _Sources, path: str) -> tuple[str, str, str]:
+    """Git sees a move only once the new file is staged, which changes no content."""
     timeline = sources.timeline
     new, old = timeline.renamed_to(path, UNCOMMITTED), timeline.renamed_from(path, UNCOMMITTED)
     return old, new, timeline.surely_renamed_to(path, UNCOMMITTED)

@@ -73,8 +73,8 @@ class Input(Generic[S, A, T]):
     ) -> None:
         """The options only make it quicker to find the answers that have changed.
 
-        While the value of `guard` stays the same, none has. `suspects` may name the only arguments worth asking about
-        again. `prefetch` is given them all first.
+        While the value of `guard` stays the same, and is not None, none has. `suspects` may name the only arguments
+        worth asking about again. `prefetch` is given them all first.
         """
         self.name, self.read = _declare(read, self), read
         self.guard, self.prefetch, self.suspects = guard, prefetch, suspects
@@ -315,14 +315,14 @@ class Engine:
 
     def _scan_input(self, name: str) -> None:
         declared, subject, guard = _find(name), self._subject, self._guard(name)
-        if declared.guard and guard == self._graph.guards[name]:
+        if guard is not None and guard == self._graph.guards[name]:
             return
         answers, suspects, read = self._graph.inputs[name], declared.suspects(subject), declared.read
         asked = answers if suspects is None else {each: answers[each] for each in suspects if each in answers}
         if declared.prefetch:
             declared.prefetch(subject, asked.keys())
         differing = [each for each, was in asked.items() if digest(read(subject, each)) != was]
-        if declared.guard:
+        if guard != self._graph.guards[name]:
             self._graph = self._graph._replace(guards={**self._graph.guards, name: guard})
             self.unsaved_work += 1 + len(asked) // _ANSWERS_IN_THE_TIME_OF_ONE
         if differing:

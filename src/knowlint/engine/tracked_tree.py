@@ -38,7 +38,11 @@ def _is_ignored(owner: _Owner, path: str) -> bool:
 _CONTENT = Input(_content_version, suspects=lambda owner: owner.differing_paths)
 _LOOKUP = Input(_path_lookup, guard=lambda owner: owner.untracked_tree.paths.fingerprint)
 _SPECIAL = Input(_special_paths)
-_IGNORED = Input(_is_ignored, prefetch=lambda owner, paths: owner.untracked_tree.ignored_among(paths))
+_IGNORED = Input(
+    _is_ignored,
+    guard=lambda owner: owner.untracked_tree.ignore_rules(),
+    prefetch=lambda owner, paths: owner.untracked_tree.ignored_among(paths),
+)
 
 
 @Stored

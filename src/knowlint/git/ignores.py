@@ -11,6 +11,7 @@ from knowlint.git.process import Git, GitError
 from knowlint.tree.paths import ancestors, join, leaves_root
 
 _CHECK = "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching"
+_FIND_EXCLUDE = "rev-parse", "--git-path", "info/exclude"
 _QUESTIONS_WORTH_A_PROCESS = 50
 
 _known: "WeakKeyDictionary[Git, Ignores]" = WeakKeyDictionary()
@@ -21,6 +22,22 @@ def ignores_of(git: Git) -> "Ignores":
     if git not in _known:
         _known[git] = Ignores(proxy(git), git.folder)
     return _known[git]
+
+
+def rules_outside_tree(git: Git) -> list[object]:
+    """Read all that decides what git ignores besides the `.gitignore` files: its settings and two files of rules."""
+    settings: dict[str, str] = {}
+    git.begin(*_FIND_EXCLUDE)
+    with suppress(GitError):  # None of them is set.
+        rows = git.fields("config", "-z", "--type=path", "--get-regexp", r"^core\.(excludesfile|ignorecase)$")
+        settings = dict(row.partition("\n")[::2] for row in rows)
+    home = os.environ.get("HOME") or os.path.expanduser("~")
+    default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.join(home, ".config"), "git", "ignore")
+    found: list[object] = [settings]
+    for name in (settings.get("core.excludesfile", default), git.text(*_FIND_EXCLUDE)):
+        with suppress(OSError), open(os.path.join(git.folder, name), "rb") as file:
+            found.append((name, file.read()))
+    return found
 
 
 class Ignores:

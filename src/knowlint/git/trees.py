@@ -96,6 +96,9 @@ class EarlierTree(Tree):
     def ignored_among(self, paths: Collection[str]) -> set[str]:
         return self._own_ignores.among(paths) if self._own_ignores else self._later.ignored_among(paths)
 
+    def ignore_rules(self) -> object:
+        return None if self._own_ignores else self._later.ignore_rules()
+
     @cached_property
     def _own_ignores(self) -> Ignores | None:
         """Git's ignore rules as they were, if the difference changes any."""

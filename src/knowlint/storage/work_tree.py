@@ -1,5 +1,6 @@
 """The files on disk as a tree."""
 
+import hashlib
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from knowlint.git.disk import Disk, from_os, to_git
-from knowlint.git.ignores import ignores_of
+from knowlint.git.ignores import ignores_of, rules_outside_tree
 from knowlint.git.process import Git
 from knowlint.git.trees import LINK, SUBMODULE, Entries, stored_contents
 from knowlint.storage.stamps import settled_stamp
@@ -34,6 +35,8 @@ class WorkTree(Tree):
         self._modified: set[str] = set()
         self._unsettled: dict[str, str] = {}
         self._sparse: set[str] = set()
+        self._ignored: list[str] = []
+        self._ignore_rules: bytes | None = None
         self._files: dict[str, None] = {}
         self._links: set[str] = set()
         self._submodules: set[str] = set()
@@ -66,7 +69,21 @@ class WorkTree(Tree):
         return self._keys[path]
 
     def ignored_among(self, paths: Collection[str]) -> set[str]:
-        return ignores_of(self._git).among(paths, self._sparse) if self._git else set()
+        if not self._git or not paths:
+            return set()
+        self.ignore_rules()  # Read first, so that no answer is kept under rules that are newer than it.
+        return ignores_of(self._git).among(paths, self._sparse)
+
+    def ignore_rules(self) -> object:
+        """The listings count too, since a rule may match only a folder."""
+        if self._git and not self._ignore_rules:
+            files = [
+                *self.paths.named(".gitignore"),
+                *(each for each in self._ignored if name_of(each) == ".gitignore"),
+            ]
+            found = [self.paths.fingerprint, self._ignored, *map(self._rules_in, files), rules_outside_tree(self._git)]
+            self._ignore_rules = hashlib.blake2b(ascii(found).encode()).digest()
+        return self._ignore_rules
 
     def version(self, path: str) -> str:
         """Return the file's stamp. If that is too new to prove anything, return the id of its content."""
@@ -116,6 +133,12 @@ class WorkTree(Tree):
                     yield folder
             level = self.would_list(path for path in below if path not in self._submodules)
 
+    def _rules_in(self, path: str) -> bytes | str | None:
+        try:
+            return read_file(self._disk, path)
+        except UnreadableError:  # Git reads one that a sparse checkout leaves out from its index.
+            return self.tracked.get(path)
+
     def _read(self, path: str, limit: int | None) -> bytes:
         if path not in self.stamps:
             self.stamps[path] = settled_stamp(self._disk.path(path))
@@ -148,7 +171,8 @@ class WorkTree(Tree):
             self._links.discard(path)
 
     def _list_ignored(self, git: Git) -> None:
-        for path in git.fields(*_LIST_IGNORED):
+        self._ignored = git.fields(*_LIST_IGNORED)
+        for path in self._ignored:
             if not self._homes.isdisjoint(path.split("/")):
                 self._add_all(self._walk(path.rstrip("/")) if path.endswith("/") else [path])
 

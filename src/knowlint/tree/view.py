@@ -87,6 +87,10 @@ class Tree:
         """Those that git ignores. They need not exist. Many are quicker asked at once, and are then remembered."""
         return set()
 
+    def ignore_rules(self) -> object:
+        """Return a value that differs whenever an answer of `ignored_among` may. None if that is not cheap to tell."""
+        return None
+
     def head(self, path: str) -> bytes:
         """Return the start of a file, at least `SNIFF_BYTES` of it. Empty if it is absent or unreadable."""
         return self.get(path) or b""
@@ -149,6 +153,9 @@ class Overlay(Tree):
 
     def ignored_among(self, paths: Collection[str]) -> set[str]:
         return self._below.ignored_among(paths)
+
+    def ignore_rules(self) -> object:
+        return self._below.ignore_rules()
 
     def version(self, path: str) -> str:
         return self._keys[path] if path in self._files else self._below.version(path)
