@@ -106,7 +106,7 @@ def test_since_gives_the_notes_of_a_removed_definition_and_a_removed_file(shop):
     assert changed(shop, "add_item") == [5]
     shop.git("rm", "--force", "src/cart.py")
     assert changed(shop, "--since", "HEAD") == [3, 4, 5, 6]
-    assert changed(shop, "src/cart.py") == [3, 4]
+    assert changed(shop, "src/cart.py") == [3, 4, 5, 6]
 
 
 def test_the_anchor_of_a_log_follows_its_file(example):

@@ -47,6 +47,7 @@ def test_each_notepad_has_its_entry(desk, name, entry, typed):
         (DECISIONS, "see src/checkout.py#tot‸", "see src/checkout.py#L14-L17"),
         (DECISIONS, "[x](../../../src/checkout.py#‸)", "[x](../../../src/checkout.py#L7-L11)"),
         (NOTE, "[x](../04_Action/‸)", "[x](../04_Action/계약%20검토.md)"),
+        (NOTE, "[x](<../04_Action/계약 ‸>)", "[x](<../04_Action/계약 검토.md>)"),
         (NOTE, "[x](src/ch‸)", "[x](src/checkout.py)"),
         (NOTE, "[x](../01_Core/principles.md#가‸)", "[x](../01_Core/principles.md#가격)"),
         (NOTE, "# One two\n[x](#o‸)", "# One two\n[x](#one-two)"),

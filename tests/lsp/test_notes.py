@@ -76,6 +76,11 @@ async def test_cited_code_shows_its_notes_on_hover_as_text(session):
     assert await session.hover("src/cart.py", CODE.replace("return 5", "ret‸urn 5")) is None
 
 
+async def test_a_hover_says_that_the_cited_code_has_changed(session):
+    hover = await session.hover("src/cart.py", CODE.replace("return 0", "ret‸urn 1"))
+    assert "AGENTS.md:4 (the code has changed since): Shipping" in hover.contents.value
+
+
 async def test_a_name_in_a_note_has_a_hover_and_a_definition(session):
     [location] = await session.definition("AGENTS.md", "Use `Cart.add_‸item()`.")
     assert (location.uri, location.range.start.line) == (session.uri("src/cart.py"), 10)

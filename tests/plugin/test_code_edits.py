@@ -226,7 +226,7 @@ def test_a_wrong_payload_never_blocks(shop, hook, payload):
 
 
 def test_work_that_runs_out_of_time_is_left_for_the_next_edit(shop, monkeypatch):
-    arguments = str(shop.root / "src/cart.py"), str(shop.root), 5, (), None
+    arguments = str(shop.root / "src/cart.py"), "", str(shop.root), 5, (), None
     with monkeypatch.context() as patch, pytest.raises(agent_edit.OutOfTimeError):  # noqa: PT012
         patch.setattr(agent_edit, "SECONDS", -1)
         agent_edit.notes_before_edit(*arguments)
@@ -248,3 +248,24 @@ def test_a_command_of_the_plugin_needs_no_shell_and_survives_an_older_knowlint(s
     (tmp_path / "knowlint").write_text("#!/bin/sh\nexit 2\n")
     (tmp_path / "knowlint").chmod(0o755)
     assert fire(shop, event, environment={"PATH": str(tmp_path)}).code == 0
+
+
+@pytest.mark.parametrize("client", ["claude", "codex"])
+def test_the_notes_nearest_to_the_edit_come_first(shop, client):
+    patch = "*** Begin Patch\n*** Update File: src/cart.py\n@@ class Cart:\n-        return item\n+        return 0\n"
+    fields = {
+        "claude": {"tool_name": "Edit", "tool_input": {"file_path": "src/cart.py", "old_string": "return item"}},
+        "codex": {"tool_name": "apply_patch", "tool_input": {"command": f"{patch}*** End Patch"}},
+    }
+    assert re.findall(r"AGENTS.md:(\d)", told(fire(shop, "PreToolUse", **fields[client]), "PreToolUse"))[0] == "5"
+
+
+def test_a_write_that_does_not_tell_what_was_there_reports_a_note_once(shop):
+    def write_file(content):
+        shop.write("src/cart.py", content)
+        request = {"file_path": "src/cart.py", "content": content}
+        return rules(told(fire(shop, "PostToolUse", tool_name="write_file", tool_input=request), "PostToolUse"))
+
+    renamed = CODE.replace("add_item", "put_item")
+    assert write_file(renamed) == ["stale-name"]
+    assert write_file(renamed + "# more\n") == []

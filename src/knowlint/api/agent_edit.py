@@ -35,13 +35,19 @@ class OutOfTimeError(Exception):
 
 
 def notes_before_edit(
-    file: str, project: str, limit: int, known: Container[str], screen: Screen | None
+    file: str, replaced: str, project: str, limit: int, known: Container[str], screen: Screen | None
 ) -> tuple[str, list[Note], bool]:
-    """Give a file's path from the root, its nearest notes whose text is not `known`, and whether there are more."""
+    """Give a file's path from the root, the notes nearest to the `replaced` text, and whether there are more.
+
+    Notes whose text is `known` are left out.
+    """
     with _within_deadline(file, project, screen) as work:
         if work and (path := work.path_of(file)):
             work.run(work_on_file(work.workspace, path))
-            quotes = (each for each in work.look_up.about_file(path) if each.text not in known)
+            lines = (
+                _lines_of(replaced, work.workspace.document(path).text) if path in work.workspace.tree.paths else None
+            )
+            quotes = (each for each in work.look_up.about_file(path, lines) if each.text not in known)
             shown = [work.look_up.reader.note(quote) for quote in islice(quotes, limit)]
             return path, shown, any(quotes)
     return "", [], False
@@ -128,6 +134,14 @@ def _save_screen(look_up: LookUp, began: int) -> None:
         stamps = {os.path.normpath(disk.path(path)): was for path, was in read}
         folders = map(disk.path, tree.folders())
         save_screen(location.root, location.state_folder, index(workspace), stamps, folders, began)
+
+
+def _lines_of(part: str, text: str) -> tuple[int, int] | None:
+    part = part.replace("\r\n", "\n").strip("\n")
+    if not part or (start := text.find(part)) < 0:
+        return None
+    first = text.count("\n", 0, start) + 1
+    return first, first + part.count("\n")
 
 
 def _notes_at_risk(workspace: Workspace, undoing: Iterable[FileEdit]) -> list[str]:

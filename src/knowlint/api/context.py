@@ -115,10 +115,12 @@ def _excerpts(freshness: Freshness, title: str, files: dict[str, str], budget: i
 
 def _marked(freshness: Freshness, path: str, heading: str, body: str, budget: int) -> str:
     """As much of a text as fits, with what no longer holds in that part ahead of it."""
-    stale = freshness.stale(Shown.at_start(path, _within(body, budget).removesuffix("…\n")))
+    stale, has_changed = freshness.marks(Shown.at_start(path, _within(body, budget).removesuffix("…\n")), ())
     marks = [f"> Stale: {message}\n" for message in stale[:_MAX_MARKS]]
     if len(stale) > _MAX_MARKS:
         marks.append(f"> Stale: {len(stale) - _MAX_MARKS} more\n")
+    if has_changed:
+        marks.append("> Code that this cites has changed since it was written.\n")
     return _within(heading + "".join(marks) + body, budget)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from knowlint import clock
-from knowlint.api.note_text import Quote
+from knowlint.api.note_text import Note, Quote
 from knowlint.api.notes import LookUp
 from knowlint.api.roles import chosen_role
 from knowlint.api.transaction import Transaction
@@ -101,6 +101,10 @@ class Editing:
         for first, own in self._by_first_line(look_up, path).items():
             here += (each for each in own if first == line or (each.by is By.ANCHOR and not distance(each, line, line)))
         return list(look_up.quotes(here, (line, line)))
+
+    def judged(self, quote: Quote) -> Note:
+        """Date a passage, and find what has become of the code that it cites."""
+        return self._look_up().reader.note(quote)
 
     def record_action(self, action: Action) -> None:
         """Record what the anchors in an offered edit mean. The client does not say whether the user takes it."""

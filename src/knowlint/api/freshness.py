@@ -49,12 +49,8 @@ class Freshness:
         if self.with_history.cache_info().currsize:
             self.with_history().forget_documents()
 
-    def stale(self, shown: Shown) -> list[str]:
-        """Describe what no longer holds in a passage."""
-        return self._stale(self._reading(shown), ()) if self._may_cite(shown) else []
-
     def marks(self, shown: Shown, lost_anchors: Sequence[str]) -> tuple[list[str], bool]:
-        """Give that, and whether the code that it cites has changed."""
+        """Describe what no longer holds in a passage, and tell whether the code that it cites has changed."""
         if not lost_anchors and not self._may_cite(shown):
             return [], False
         reading = self._reading(shown)

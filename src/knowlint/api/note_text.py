@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from knowlint.code.comparison import Code
 
 _LONG_BLOCK = 800
-"""Of a table, a drawn tree or a script with more characters, only the citing line is shown."""
+"""Of a drawn tree or a script with more characters, only the citing line is shown, as it is of any table."""
 _MAX_CHARACTERS = 2000
 
 
@@ -96,7 +96,7 @@ class NoteReader:
         stale = [current.redacted(mask(each)) for each in reading.stale((), lambda path: current.may("read", path))]
         written, change = self._history(quote) if parents_of(self._workspace) else (None, None)
         is_changed = bool(change) or (bool(stale) and any(each.is_gone or not each.path for each in quote.citations))
-        shown = _diff(*change) if diff and change and current.may("read", change[1].path) else None
+        shown = _diff(*change) if diff and change and change[1].data and current.may("read", change[1].path) else None
         return Note(
             quote.path, quote.line, quote.text, _spelled(nearest), nearest.by, written, is_changed, stale, shown
         )
@@ -121,10 +121,10 @@ class NoteReader:
 
     def _change(self, cited: "CitedCode", quote: Quote, citation: Citation) -> "Versions | None":
         line = self._citing_text(quote, citation)
+        if citation.by is By.NAME:
+            return cited.change_of_name(citation.name, line, [citation.path] if citation.path else [])
         if citation.is_gone or not citation.path:
             return None
-        if citation.by is By.NAME:
-            return cited.change_of_name(citation.name, line, [citation.path])
         if citation.by is By.PATH:
             return cited.change_of_file(citation.path, line)
         reference = next(each for each in references_of(self._workspace, quote.path) if each.start == citation.start)
@@ -141,7 +141,14 @@ class NoteReader:
         after = bisect_right(blocks, citation.start, key=lambda block: block.start)
         line = _Block(*line_around(text, citation.start))
         if after and citation.start < (block := blocks[after - 1]).end:
-            return block if block.text or block.end - block.start <= _LONG_BLOCK else line
+            if block.text:
+                return block
+            if text.startswith("|", line.start) or block.end - block.start > _LONG_BLOCK:
+                return line
+            is_announced = text.endswith(":", 0, block.end) and after < len(blocks)
+            if is_announced and text.startswith(("```", "~~~"), blocks[after].start):
+                return _Block(block.start, blocks[after].end)
+            return block
         if after < len(blocks) and text.startswith("#", line.start) and not blocks[after].text:
             return _Block(line.start, blocks[after].end)  # A heading says nothing without what follows it.
         return line

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
@@ -12,8 +12,17 @@ from knowlint.api.note_text import Note, NoteReader, Quote
 from knowlint.api.transaction import Folder, Transaction, transaction
 from knowlint.citations.definitions import work_on_definers
 from knowlint.citations.index import damaged_notes
-from knowlint.citations.lookup import citations_of_change, citations_of_file, citations_of_name, distance, work_on_file
+from knowlint.citations.lookup import (
+    citations_of_change,
+    citations_of_file,
+    citations_of_lost_names,
+    citations_of_name,
+    distance,
+    work_on_file,
+)
 from knowlint.citations.model import By, Citation
+from knowlint.code.files import language_of
+from knowlint.engine.parents import parents_of
 from knowlint.engine.queries import Key
 from knowlint.engine.unreadable import unreadable_files
 from knowlint.engine.workspace import Workspace
@@ -27,12 +36,13 @@ from knowlint.tree.paths import ancestors, folder_of, is_within, name_of
 GOES_STALE = Trait.STALE_CLAIM | Trait.BREAKS_REFERENCE | Trait.FOLLOWS_ANCHORS
 """A rule with any of these traits may fire because the code has changed."""
 
+_VERSIONS_READ = 10
 _LINES = re.compile(r"(?s)(.+?)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9})|:\d+)?")
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*[?!]?(?:\(\))?")
 
 
 def notes(
-    subject: str | None = None,
+    subject: str | os.PathLike[str] | None = None,
     *,
     since: str | None = None,
     diff: bool = False,
@@ -50,8 +60,8 @@ def notes(
         raise KnowlintError(f"the limit must be 1 or more, not {limit}")
     with looking_up(root, since=since) as look_up:
         notify(unreadable_files(look_up.workspace, damaged_notes(look_up.workspace)))
-        subject = subject or ""
-        quotes = look_up.about(subject) if since is None else look_up.about_change([look_up.known_path(subject)])
+        asked = os.fspath(subject or "")
+        quotes = look_up.about(asked) if since is None else look_up.about_change([look_up.known_path(asked)])
         return [look_up.reader.note(quote, diff=diff) for quote in islice(quotes, limit)]
 
 
@@ -84,15 +94,18 @@ class LookUp:
     def about(self, subject: str) -> Iterator[Quote]:
         """Find the passages about a file, some of its lines, a folder or a name."""
         path, lines = self._place(subject)
-        paths = self.workspace.tree.paths
+        paths, (file, _, member) = self.workspace.tree.paths, path.partition("::")
         if path in paths:
-            return self.about_file(path, lines)
+            return self.quotes([*self.citations(path), *self._of_lost_names(path)], lines)
         if not path or paths.is_folder(path):
             return self.quotes(each for file in (path, *paths.under(path)) for each in self.citations(file))
-        citations = self.citations(path)
+        if member and file in paths:
+            return self.quotes(each for each in self._of_name(member) if each.path in (file, ""))
+        citations = [*self.citations(path), *self._of_lost_names(path)]
+        if (moved_to := self._moved_to(path)) is not None:
+            return self.quotes([*citations, *(self.citations(moved_to) if moved_to else ())])
         if not citations and _NAME.fullmatch(subject):
-            self._run(work_on_definers(self.workspace))
-            citations = self._readable(citations_of_name(self.workspace, subject))
+            citations = self._of_name(subject)
         if not citations and (not _NAME.fullmatch(subject) or _has_extension(subject)):
             raise self._no_file(path, "give a path in the repository, or a name")
         return self.quotes(citations)
@@ -125,6 +138,32 @@ class LookUp:
     def quotes(self, citations: Iterable[Citation], lines: tuple[int, int] | None = None) -> Iterator[Quote]:
         """Give the passages that have these citations, nearest first."""
         return self.reader.quotes(sorted(citations, key=partial(_rank, lines)))
+
+    def _of_name(self, name: str) -> list[Citation]:
+        self._run(work_on_definers(self.workspace))
+        return self._readable(citations_of_name(self.workspace, name))
+
+    def _of_lost_names(self, path: str) -> list[Citation]:
+        """List the citations of what a file's last versions defined, and nothing does now."""
+        from knowlint.claims import repository as past
+
+        if not language_of(path) or not parents_of(self.workspace):
+            return []
+        history, versions = past.Repository(self.workspace), []
+        with suppress(past.UnknownContentError):
+            versions = [history.read(path, change.position) for change in history.changes(path)[-_VERSIONS_READ:]]
+        return self._readable(citations_of_lost_names(self.workspace, path, versions))
+
+    def _moved_to(self, path: str) -> str | None:
+        """Give where a file that is gone is now. Empty if it was removed, and None if there never was one."""
+        from knowlint.claims import repository as past
+        from knowlint.claims.history import path_now
+
+        history = past.Repository(self.workspace) if parents_of(self.workspace) else None
+        if not history or not (changes := history.changes(path)):
+            return None
+        now = path_now(history, path, changes[-1].position - 1)
+        return now if now in self.workspace.tree.paths else ""
 
     def _run(self, work: Iterable[list[Key]]) -> None:
         for keys in work:

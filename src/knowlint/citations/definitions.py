@@ -13,7 +13,7 @@ from knowlint.claims.tokens import name_parts
 from knowlint.code.files import is_own, is_test_or_example, language_of
 from knowlint.engine.queries import Key, Stored, query
 from knowlint.engine.workspace import Workspace
-from knowlint.tree.paths import ancestors, folder_of, join, name_of
+from knowlint.tree.paths import ancestors, folder_of, is_within, join, name_of
 from knowlint.tree.view import UnreadableError
 
 if TYPE_CHECKING:
@@ -43,6 +43,9 @@ def definitions_of(workspace: Workspace, note: str, claim: Claim) -> list[Define
     found = (
         [each for path in paths for each in _in_file(workspace, path, claim)] if len(paths) <= _MAX_CANDIDATES else []
     )
+    # A note in one package of several is about that package.
+    by_folder = ([each for each in found if is_within(each.path, folder)] for folder in ancestors(note))
+    found = next(filter(None, by_folder), [])
     return found if len({each.path for each in found}) <= _MAX_DEFINERS else []
 
 
@@ -143,7 +146,7 @@ def _sources(workspace: Workspace) -> list[str]:
 
 
 def _in_file(workspace: Workspace, path: str, claim: Claim) -> list[Defined]:
-    return [Defined(path, (each.line, each.last_line)) for each in matching(_outline(workspace, path), path, claim)]
+    return [Defined(path, each.lines) for each in matching(_outline(workspace, path), path, claim)]
 
 
 def _length_of_body(lines: Sequence[str]) -> int:

@@ -1,6 +1,6 @@
 """Finding the citations of a file, of a name, or of all that a change touches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from knowlint.citations.definitions import (
     definers,
@@ -64,7 +64,7 @@ def citations_of_name(workspace: Workspace, name: str) -> list[Citation]:
     for path in definers(workspace, key):
         for found in matching(read_definitions(path, workspace.tree.get(path) or b""), path, sought):
             anchors = (each for each in citations_of_file(workspace, path) if each.by is By.ANCHOR)
-            citations += (each for each in anchors if not distance(each, found.line, found.last_line))
+            citations += (each for each in anchors if not distance(each, *found.lines))
     return citations
 
 
@@ -77,13 +77,24 @@ def citations_of_change(workspace: Workspace, base: Base, path: str) -> Iterator
         moved_by = {shifts.get(line) for line in range(each.lines[0], each.lines[1] + 1)} if each.lines else {None}
         if None in moved_by or len(moved_by) > 1:
             yield each
-    kept = set(names_defined(workspace, path))
-    removed = [each for each in read_definitions(path, before) if name_key(each.name) not in kept]
+    yield from citations_of_lost_names(workspace, path, [before])
+
+
+def citations_of_lost_names(workspace: Workspace, path: str, versions: Iterable[bytes]) -> Iterator[Citation]:
+    """List the places that name what some earlier versions of a file defined, and that nothing defines now."""
+    kept = {each.qualified_name for each in read_definitions(path, workspace.tree.get(path) or b"")}
+    removed = [each for data in versions for each in read_definitions(path, data) if each.qualified_name not in kept]
     if removed:
         for note in notes_with(workspace, (name_key(each.name) for each in removed)):
             for claim in names_cited(workspace, note):
-                if matching(removed, path, claim) and not definers(workspace, name_key(claim.text)):
+                if matching(removed, path, claim) and not _is_defined(workspace, note, claim):
                     yield Citation(note, claim.start, By.NAME, path, None, claim.text, True, claim.is_past)
+
+
+def _is_defined(workspace: Workspace, note: str, claim: Claim) -> bool:
+    """A name without its type counts as defined even where too many files define it to tell which is meant."""
+    is_bare = len(name_parts(claim.text)) == 1
+    return bool((is_bare and definers(workspace, name_key(claim.text))) or definitions_of(workspace, note, claim))
 
 
 def distance(citation: Citation, first: int, last: int) -> float:

@@ -1,13 +1,13 @@
 """Whether the code that a note cites has changed since the citing line was written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from knowlint.claims.age import Ages
+from knowlint.claims.age import Ages, Written
 from knowlint.claims.repository import Repository
 from knowlint.claims.tokens import name_parts
 from knowlint.code.comparison import Code, definitions_in, has_changed
-from knowlint.code.files import PROSE_EXTENSIONS, extension_of, is_own, is_script, language_of
+from knowlint.code.files import PROSE_EXTENSIONS, extension_of, is_own, is_script, is_test_or_example, language_of
 from knowlint.code.syntax import may_define_word
 from knowlint.references.history.follower import Follower, Meaning
 from knowlint.references.history.landing import old_content
@@ -45,7 +45,7 @@ class CitedCode:
         written = self._ages.written(line) if is_script(path) else None
         if not written or not self._is_touched(path, written.position):
             return None
-        versions = Code(path, self._repository.read(path, written.position)), self._now(path)
+        versions = self._then(path, written), self._now(path)
         return versions if self._repository.existed(path, written.position) and has_changed(*versions) else None
 
     def change_of_name(self, name: str, line: str, files: Sequence[str]) -> Versions | None:
@@ -55,15 +55,28 @@ class CitedCode:
         parts = name_parts(name)
         # A lower-case owner is a module or a variable, which no definition is in.
         name = ".".join([*(owner for owner in parts[-2:-1] if not owner.islower()), parts[-1]])
-        touched = (path for path in files or self._sources if self._is_touched(path, written.position))
+        touched = [path for path in files or self._sources if self._is_touched(path, written.position)]
         paths = [path for path in touched if may_define_word(self._now(path).data, parts[-1])]
-        pairs = (pair for path in paths for pair in self._definitions(name, path, written.position))
-        return next((pair for pair in pairs if has_changed(*pair)), None) if len(paths) <= _MAX_DEFINERS else None
+        if len(paths) > _MAX_DEFINERS:
+            return None
+        now = {path: found for path in paths if (found := definitions_in(self._now(path), name))}
+        if not now:
+            losers = set(self._repository.lost_by(parts[-1])).intersection(touched).union(paths)
+            return self._removal(name, [path for path in losers if files or not is_test_or_example(path)], written)
+        before = {path: definitions_in(self._then(path, written), name) for path in now}
+        pairs = ((old, now[path][each]) for path in now for each, old in before[path].items() if each in now[path])
+        return next((pair for pair in pairs if has_changed(*pair)), None)
 
-    def _definitions(self, name: str, path: str, at: int) -> Iterator[Versions]:
-        now = definitions_in(self._now(path), name)
-        before = definitions_in(Code(path, self._repository.read(path, at)), name) if now else {}
-        return ((before[each], now[each]) for each in before if each in now)
+    def _removal(self, name: str, paths: Sequence[str], written: Written) -> Versions | None:
+        """Give a definition that one of these files had, beside nothing."""
+        if len(paths) <= _MAX_DEFINERS:
+            for path in sorted(paths):
+                for before in definitions_in(self._then(path, written), name).values():
+                    return before, Code(path, b"", before.first)
+        return None
+
+    def _then(self, path: str, written: Written) -> Code:
+        return Code(path, self._repository.read(path, written.position))
 
     def _first_cited(self, reference: Reference, line: str, meaning: Meaning) -> Code | None:
         """What the anchor named when its line was written, if the hook has moved its numbers since."""

@@ -231,6 +231,11 @@ class CodeJudge:
         replacement = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", successor, claim.text) if successor else ""
         if claim.kind is ClaimKind.VARIABLE and _definitions(self._repository, held, written, word):
             claim = claim._replace(kind=ClaimKind.NAME)
+        if language_of(broken.path_before) == "ruby" and claim.text.endswith(word):
+            mark = "".join(re.findall(r"^[?!]", self._note.text[claim.end : claim.end + 1]))
+            new = _definitions(repository, path_now(repository, broken.path_after, broken.position), None, successor)
+            claim, word = claim._replace(end=claim.end + len(mark)), word + mark
+            replacement += new[0].mark if new and replacement else ""
         return Stale(claim, Reason.BROKEN, word, broken.position, broken.path_before, successor, replacement)
 
     def _renamed_to(self, claim: Claim, word: str, broken: Break) -> str:

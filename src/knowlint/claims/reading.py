@@ -16,6 +16,7 @@ from knowlint.claims.note import Note
 from knowlint.claims.problems import describe
 from knowlint.claims.repository import Repository, UnknownContentError
 from knowlint.claims.tokens import name_parts
+from knowlint.code.files import is_script
 from knowlint.engine.parents import parents_of
 from knowlint.engine.workspace import ByContent, Workspace
 from knowlint.model.document import Document, Syntax
@@ -32,6 +33,7 @@ from knowlint.references.targets import line_count, resolver, targets
 from knowlint.text.markdown import Markdown
 from knowlint.text.parsed import Extent
 from knowlint.text.source import line_around
+from knowlint.tree.paths import folder_of, join
 
 _NAMES = ClaimKind.NAME, ClaimKind.VARIABLE
 
@@ -55,7 +57,9 @@ class Reading:
         for reference, target in self._references:
             if reference.path not in gone and (fault := self._fault(reference, target)):
                 messages.append(fault)
-                gone.update((self._written(reference), target.path + "".join(map(_spell, reference.ranges))))
+                lines = "".join(map(_spell, reference.ranges))
+                from_root = target.path or join(folder_of(self._path), reference.path)
+                gone.update((self._written(reference), from_root + lines))
         unsaid = (anchor for anchor in lost_anchors if gone.isdisjoint((anchor, anchor.partition("#")[0])))
         return list(dict.fromkeys([*messages, *map(describe_lost, unsaid)]))
 
@@ -124,6 +128,7 @@ class Reading:
             line = self._line(reference.start)
             if self._may_have_moved(reference, target):
                 yield cited.change_of_lines(reference, line)
+                yield is_script(reference.path) and landing(self._workspace, self._path, reference, target).lost
             if reference.ranges:
                 by_lines.add(line)
             elif target.found:

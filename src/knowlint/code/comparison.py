@@ -46,7 +46,7 @@ def definitions_in(code: Code, name: str) -> dict[str, Code]:
     """Cut the definitions of a name, such as `assign` or `Berth.assign`, out of a file, by qualified name."""
     outline = read_outline(code.path, code.data)
     return {
-        found.qualified_name: code._replace(first=found.line, last=found.last_line)
+        found.qualified_name: code._replace(first=found.lines[0], last=found.last_line)
         for found in (outline.definitions if outline else ())
         if f".{found.qualified_name}".endswith(f".{name}")
     }

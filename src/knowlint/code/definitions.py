@@ -40,6 +40,15 @@ class Definition(NamedTuple):
     """Its literal value or default, as `read_literal` spells it."""
     inherits: bool = False
     """For a type: it may have members that are defined elsewhere."""
+    decorator_line: int = 0
+    """Where the decorators or attributes before it start, if it has any."""
+    mark: str = ""
+    """The `?` or `!` at the end of a Ruby method's name."""
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        """Its first and last line, with its decorators."""
+        return self.decorator_line or self.line, self.last_line
 
     @property
     def qualified_name(self) -> str:
@@ -88,6 +97,7 @@ _CONTAINERS = _types(
     "compound_statement import_statement import_from_statement use_declaration scoped_use_list use_list "
     "foreign_mod_item global_statement statement_list"
 )
+_DECORATORS = _types("decorator attribute_item")
 _INLINE_FUNCTIONS = _types("arrow_function function_expression generator_function lambda")
 _WRAPPERS = _types("as_expression satisfies_expression parenthesized_expression expression_list")
 _BASE_LISTS = _types(
@@ -123,6 +133,7 @@ class _Reader:
         self.found: list[Definition] = []
         self._exports_imports = exports_imports
         self._pending: list[tuple[Node, _Scope]] = []
+        self._decorator_lines: dict[int, int] = {}
 
     def read(self, root: "Node") -> None:
         self._enter(root, _Scope())
@@ -143,11 +154,19 @@ class _Reader:
 
     def _enter(self, node: "Node | None", scope: _Scope) -> None:
         if node and len(scope.owners) < 20:
-            self._pending += [(child, scope) for child in reversed(node.named_children)]
+            children, first = node.named_children, 0
+            for child in children:
+                if child.type in _DECORATORS:
+                    first = first or child.start_point.row + 1
+                elif first and "comment" not in child.type:
+                    self._decorator_lines[child.id], first = first, 0
+            self._pending += [(child, scope) for child in reversed(children)]
 
     def _add(self, node: "Node", name: str, scope: _Scope, kind: DefinitionKind, value: "Node | None" = None) -> None:
         if _NAME.fullmatch(name):
-            self.found.append(Definition(name, scope.owners, kind, *_lines(node), _literal(value)))
+            mark = "".join(re.findall(r"[?!]$", text_of(node.child_by_field_name("name"))))
+            found = Definition(name, scope.owners, kind, *_lines(node), _literal(value))
+            self.found.append(found._replace(decorator_line=self._decorator_lines.get(node.id, 0), mark=mark))
 
     def _function(self, node: "Node", name: str, scope: _Scope) -> None:
         if receiver := node.child_by_field_name("receiver"):
@@ -176,7 +195,8 @@ class _Reader:
             self._enter(node, scope)
             return
         inherits = node.type in _OPEN_TYPES or any(child.type in _BASE_LISTS for child in node.named_children)
-        self.found.append(Definition(name, scope.owners, DefinitionKind.TYPE, *_lines(node), None, inherits))
+        found = Definition(name, scope.owners, DefinitionKind.TYPE, *_lines(node), None, inherits)
+        self.found.append(found._replace(decorator_line=self._decorator_lines.get(node.id, 0)))
         self._enter(node, _Scope((*scope.owners, name)))
 
     def _value(self, node: "Node", scope: _Scope) -> None:

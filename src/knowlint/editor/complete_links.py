@@ -25,6 +25,7 @@ from knowlint.tree.paths import folder_of, name_of
 
 _OPENINGS = (
     (Form.WIKILINK, re.compile(r"\[\[([^][|#]*)(?:#([^][|#]*))?$")),
+    (Form.LINK, re.compile(r"\]\(<([^<>#]*)(?:#([^\s<>#]*))?$")),
     (Form.LINK, re.compile(r"\]\(([^\s()#]*)(?:#([^\s()#]*))?$")),
     (Form.ANCHOR, re.compile(r"(?<![\w./%:-])(?:file://)?([\w./%-]+)(?:#([\w-]*))?$")),
 )
@@ -68,9 +69,11 @@ def _paths(cursor: Cursor, form: Form, written: str) -> Iterator[Completion]:
     places = places[:1] if written.startswith(("./", "../")) else places
     names = dict.fromkeys(name for place in places for name in _children(workspace, place))
     start, wanted = cursor.offset - len(typed), nfc(unquote(typed)).casefold()
+    opening = cursor.before.removesuffix(written)[-1:]
     for name in sorted(names, key=lambda name: name.startswith(".")):
         if nfc(name).casefold().startswith(wanted):
-            text = spell_link(name) if form is Form.LINK else name
+            text = spell_link(name) if form is Form.LINK and opening != "<" else name
+            text = text.replace(" ", "\\ ") if opening == "@" else text
             yield Completion(
                 name, CompletionKind.FOLDER if name.endswith("/") else CompletionKind.FILE, start, text=text
             )
@@ -130,16 +133,14 @@ def definitions(source: str, path: str = "") -> Iterable[Definition]:
 
 @lru_cache(1)  # The editor asks again at each key.
 def _parsed(source: str, path: str) -> list[Definition]:
-    outline, lines, language = read_outline(path, source.encode()), source.split("\n"), language_of(path)
-    found = []
-    if outline:
-        for each in outline.definitions:
-            if each.kind in (DefinitionKind.FUNCTION, DefinitionKind.TYPE):
-                # A Go method is written apart from its type, and the outline drops the mark of Ruby's `paid?`.
-                name = each.qualified_name if language == "go" else each.name
-                marked = language == "ruby" and re.search(rf"def (?:\w+\.)?({name}[?!])", lines[each.line - 1])
-                found.append(Definition(marked[1] if marked else name, each.line, each.last_line))
-    return found
+    outline = read_outline(path, source.encode())
+    definitions, is_go = outline.definitions if outline else (), language_of(path) == "go"
+    # A Go method is written apart from its type.
+    return [
+        Definition((each.qualified_name if is_go else each.name) + each.mark, each.line, each.last_line)
+        for each in definitions
+        if each.kind in (DefinitionKind.FUNCTION, DefinitionKind.TYPE)
+    ]
 
 
 def _by_layout(source: str) -> Iterator[Definition]:

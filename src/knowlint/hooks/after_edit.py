@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from knowlint.citations.keys import keys_at_risk, may_break_any_note
-from knowlint.hooks.edits import Edit
+from knowlint.hooks.conversation import Conversation, conversation_of
+from knowlint.hooks.edits import Edit, Payload
 from knowlint.storage.screen import Screen, git_places, load_screen
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ _SHOWN = 20
 _MESSAGE_CHARACTERS = 400
 
 
-def describe_edits(edits: Sequence[Edit], project: str) -> list[str]:
+def describe_edits(payload: Payload, edits: Sequence[Edit], project: str) -> list[str]:
     """Return the lines that the agent is told, which are none if there is nothing to say."""
     by_repository = defaultdict(list)
     for edit in edits:
@@ -30,7 +31,7 @@ def describe_edits(edits: Sequence[Edit], project: str) -> list[str]:
             elif not screen or _may_make_stale(screen, edit):
                 of_code.append(edit)
         if of_code:
-            lines += _of_code(of_code, project, screen)
+            lines += _of_code(of_code, project, screen, conversation_of(payload, state_folder))
     return lines
 
 
@@ -55,7 +56,7 @@ def _of_knowledge_file(edit: Edit, project: str) -> list[str] | None:
     return _listed(f"knowlint: this edit of {path} brought in {summary(findings)}. The edit is saved.", findings)
 
 
-def _of_code(edits: Sequence[Edit], project: str, screen: Screen | None) -> list[str]:
+def _of_code(edits: Sequence[Edit], project: str, screen: Screen | None, told: Conversation) -> list[str]:
     from knowlint.api.agent_edit import OutOfTimeError, made_stale
     from knowlint.output.console import plural
 
@@ -63,8 +64,13 @@ def _of_code(edits: Sequence[Edit], project: str, screen: Screen | None) -> list
         paths, findings = made_stale([(edit.file, edit.undo) for edit in edits], project, screen)
     except OutOfTimeError:
         return []
+    keys = [f"{each.path} {each.rule} {each.identity}" for each in findings]
+    # A write that does not tell what was there is compared with HEAD, so earlier edits count as its own.
+    if any(not edit.replaced and edit.undo("") is None for edit in edits):
+        findings = [each for each, key in zip(findings, keys, strict=True) if key not in told]
     if not findings:
         return []
+    told.add(*keys)
     count = plural(len({(each.path, each.line) for each in findings}), "line")
     title = f"knowlint: this edit of {', '.join(paths)} made {count} of the stored notes stale. The edit is saved."
     return _listed(title, findings, with_text=True)

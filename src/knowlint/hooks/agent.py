@@ -66,7 +66,7 @@ def _session_start(payload: Payload) -> str:
     from knowlint.api.context import context
 
     if payload.get("source") in ("clear", "compact"):
-        from knowlint.hooks.before_edit import conversation_of
+        from knowlint.hooks.conversation import conversation_of
         from knowlint.storage.screen import git_places
 
         conversation_of(payload, git_places(os.path.join(os.path.realpath(_folder(payload)), ""))[1]).forget()
@@ -91,7 +91,7 @@ def _before_edit(payload: Payload) -> str:
 def _after_edit(payload: Payload) -> str:
     from knowlint.hooks.after_edit import describe_edits
 
-    lines = describe_edits(edits_in(payload, _folder(payload)), _folder(payload))
+    lines = describe_edits(payload, edits_in(payload, _folder(payload)), _folder(payload))
     return _as_context(_event(payload, "PostToolUse"), lines)
 
 

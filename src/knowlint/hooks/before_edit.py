@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from knowlint.citations.keys import defined_among, file_key
 from knowlint.code.files import is_test_or_example
-from knowlint.hooks.conversation import Conversation
-from knowlint.hooks.edits import Edit, Payload, text_in
-from knowlint.places import user_state_folder
+from knowlint.hooks.conversation import Conversation, conversation_of
+from knowlint.hooks.edits import Edit, Payload
 from knowlint.storage.screen import Screen, git_places, load_screen
 
 if TYPE_CHECKING:
@@ -17,12 +16,6 @@ _MAX_NOTES = 5
 _NOTE_CHARACTERS = 500
 _CHARACTERS = 2000
 """For all the notes of one tool call: about 500 tokens."""
-
-
-def conversation_of(payload: Payload, state_folder: str) -> Conversation:
-    return Conversation(
-        state_folder or user_state_folder(), text_in(payload, "session_id"), text_in(payload, "agent_id")
-    )
 
 
 def describe_files(payload: Payload, edits: Sequence[Edit], project: str) -> list[str]:
@@ -35,7 +28,7 @@ def describe_files(payload: Payload, edits: Sequence[Edit], project: str) -> lis
             continue
         screen = load_screen(root, state_folder) if root else None
         if not screen or _may_be_cited(screen, edit.file):
-            lines += _describe_file(edit.file, project, told, screen, room)
+            lines += _describe_file(edit, project, told, screen, room)
     return lines
 
 
@@ -47,11 +40,11 @@ def _may_be_cited(screen: Screen, file: str) -> bool:
     return not is_test_or_example(path) and bool(defined_among(path, screen.read(file), screen.keys))
 
 
-def _describe_file(file: str, project: str, told: Conversation, screen: Screen | None, room: int) -> list[str]:
+def _describe_file(edit: Edit, project: str, told: Conversation, screen: Screen | None, room: int) -> list[str]:
     from knowlint.api.agent_edit import OutOfTimeError, notes_before_edit
 
     try:
-        path, notes, has_more = notes_before_edit(file, project, _MAX_NOTES, told, screen)
+        path, notes, has_more = notes_before_edit(edit.file, edit.replaced, project, _MAX_NOTES, told, screen)
     except OutOfTimeError:
         return []
     lines, shown = list[str](), list[str]()
@@ -60,7 +53,7 @@ def _describe_file(file: str, project: str, told: Conversation, screen: Screen |
         if not shown or sum(map(len, lines + own)) <= room:
             lines += own
             shown.append(note.text)
-    told.add(file, *shown)
+    told.add(edit.file, *shown)
     if has_more or len(shown) < len(notes):
         lines += "", f"There are more, which `knowlint notes {path}` lists."
     return [f"Notes about {path}:", *lines] if shown else []

@@ -5,6 +5,9 @@ import time
 import zlib
 from contextlib import suppress
 
+from knowlint.hooks.edits import Payload, text_in
+from knowlint.places import user_state_folder
+
 _SECONDS_KEPT = 7 * 24 * 3600
 
 
@@ -42,6 +45,12 @@ class Conversation:
             for entry in entries:
                 if entry.stat().st_mtime < time.time() - _SECONDS_KEPT:
                     os.remove(entry.path)
+
+
+def conversation_of(payload: Payload, state_folder: str) -> Conversation:
+    return Conversation(
+        state_folder or user_state_folder(), text_in(payload, "session_id"), text_in(payload, "agent_id")
+    )
 
 
 def _digest(text: str) -> str:

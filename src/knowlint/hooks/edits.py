@@ -14,10 +14,12 @@ _PATCHED_FILE = re.compile(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\
 class Edit:
     """One file of a tool call."""
 
-    def __init__(self, project: str, path: str, undo: Callable[[str], str | None]) -> None:
+    def __init__(self, project: str, path: str, undo: Callable[[str], str | None], replaced: str = "") -> None:
         self.file = os.path.realpath(os.path.join(project, path))
         self.undo = undo
         """Turns the file's text into what it was: empty if it is new, and None if the payload does not tell."""
+        self.replaced = replaced
+        """The first text that it replaces, if the payload tells."""
 
 
 def edits_in(payload: Payload, project: str) -> list[Edit]:
@@ -25,10 +27,11 @@ def edits_in(payload: Payload, project: str) -> list[Edit]:
     if response.get("staged") is True:  # It is held for review.
         return []
     if file := text_in(request, "file_path"):
-        found = [(file, partial(_text_before, request, response))]
+        first = edits[0] if isinstance(edits := request.get("edits"), list) and edits else request
+        found = [(file, partial(_text_before, request, response), text_in(first, "old_string"))]
     else:
         found = list(_in_patch(text_in(request, "command"))) if payload.get("tool_name") == "apply_patch" else []
-    return [Edit(project, path, undo) for path, undo in found if not _NO_PATH.search(path + project)]
+    return [Edit(project, path, undo, old) for path, undo, old in found if not _NO_PATH.search(path + project)]
 
 
 def text_in(fields: object, key: str) -> str:
@@ -56,7 +59,7 @@ def _text_before(request: Payload, response: Payload, after: str) -> str | None:
     return after
 
 
-def _in_patch(patch: str) -> Iterator[tuple[str, partial[str | None]]]:
+def _in_patch(patch: str) -> Iterator[tuple[str, partial[str | None], str]]:
     """Read the patch of Codex's `apply_patch`. It does not hold the text of a file that it deletes or moves."""
     _, *parts = _PATCHED_FILE.split(patch.replace("\r\n", "\n"))
     for action, path, moved_to, body in zip(*[iter(parts)] * 4, strict=True):
@@ -64,9 +67,10 @@ def _in_patch(patch: str) -> Iterator[tuple[str, partial[str | None]]]:
         yield (
             path.strip(),
             partial(_known, None if is_gone else "") if is_gone or action == "Add" else partial(_unpatched, body),
+            "\n".join(line[1:] for line in body.lstrip("@").partition("\n@@")[0].split("\n")[1:] if line[:1] in " -"),
         )
         if moved_to:
-            yield moved_to.strip(), partial(_known, "")
+            yield moved_to.strip(), partial(_known, ""), ""
 
 
 def _known(before: str | None, after: str) -> str | None:

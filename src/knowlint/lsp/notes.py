@@ -30,6 +30,10 @@ async def card_of_notes(root: Root, path: str, line: int) -> Card | None:
     await work_off(root, lambda: root.editing.prepare_notes(path))
     quotes = root.editing.notes_at(path, line)
     items = [f"{quote.path}:{quote.line}: {_without_bullet(quote.text)}" for quote in quotes]
+    for rank, note in enumerate(map(root.editing.judged, quotes[:_MAX_CHOICES])):
+        if note.stale or note.cited_code_changed:
+            mark = f"stale: {note.stale[0]}" if note.stale else "the code has changed since"
+            items[rank] = f"{note.path}:{note.line} ({mark}): {_without_bullet(note.text)}"
     return Card(_count(quotes), lists={"": items}) if quotes else None
 
 

@@ -73,7 +73,7 @@ class Server(MCPServer[None]):
             raise KnowlintError(f"no tool {unknown}; {did_you_mean(unknown, names, listed)}")
         instructions = _INSTRUCTIONS if tools is None else _INSTRUCTIONS_FOR_SOME
         super().__init__("knowlint", instructions=instructions, version=__version__, log_level="WARNING")
-        self._role = role
+        self._role, self._are_named = role, tools is not None
         self._output_schemas: dict[str, dict[str, Any]] = {}
         self._groups: dict[str, Tools] = {}
         self._arguments: dict[str, list[str]] = {}
@@ -92,7 +92,7 @@ class Server(MCPServer[None]):
 
     async def list_tools(self) -> list[Tool]:
         offered = await to_thread.run_sync(self._offered)
-        tools = [tool for tool in await super().list_tools() if self._groups[tool.name] in offered]
+        tools = [tool for tool in await super().list_tools() if self._are_named or self._groups[tool.name] in offered]
         for tool in tools:
             tool.input_schema = tool.input_schema | {"additionalProperties": False}
             tool.output_schema = self._output_schemas[tool.name]

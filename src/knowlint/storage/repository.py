@@ -309,7 +309,7 @@ class Repository:
     def _existing_commit(self, name: str) -> str:
         commit = self.git.commit_id(name)
         if not commit:
-            raise KnowlintError(f"no commit {name}; fetch it first")
+            raise KnowlintError(f"no commit {name}; {'fetch it first' if self.head else 'nothing is committed yet'}")
         return commit
 
     def _merge_base(self, since: str) -> str:

@@ -112,11 +112,11 @@ def _types_in(registry: Document) -> dict[str, str]:
 
 
 def _in_prose(document: Document, pattern: str) -> list[re.Match[str]]:
-    """Find a pattern outside fenced code."""
+    """Find a pattern outside fenced code and comments."""
     found = list(re.finditer(pattern, document.text))
-    if "```" not in document.text and "~~~" not in document.text:
+    if not any(opening in document.text for opening in ("```", "~~~", "<!--")):
         return found
     from knowlint.text.markdown import Markdown
 
-    fenced = Markdown(document.text).fenced
-    return [each for each in found if not fenced.around(each.start())]
+    markdown = Markdown(document.text)
+    return [each for each in found if not (markdown.fenced.around(at := each.start()) or markdown.comments.around(at))]
