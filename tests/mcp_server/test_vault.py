@@ -46,3 +46,11 @@ def test_moves_need_approval_when_unsure_and_stop_at_five(unserved):
             agent.call("coffaen_move", path=f"03_External/n{number}.md", target_layer=2, approved=True)
         assert "at most 5" in agent.refusal("coffaen_move", path="03_External/n4.md", target_layer=2, approved=True)
         assert agent.call("check")["errors"] == 0
+
+
+def test_layer_2_takes_no_note_without_a_confidence(agent):
+    agent.call("coffaen_update", path=OFFER, unset=["confidence"])
+    for approved in (False, True):
+        assert "needs a `confidence`" in agent.refusal("coffaen_move", path=OFFER, target_layer=2, approved=approved)
+    agent.call("coffaen_update", path=OFFER, frontmatter={"confidence": 0.9})
+    assert agent.call("coffaen_move", path=OFFER, target_layer=2)["newPath"] == "vault/02_Derived/northwind-offer.md"

@@ -64,6 +64,15 @@ def test_expiry(vault, layer, expires, has_expired):
     assert found == [("delete", path)] * has_expired
 
 
+def test_an_expired_note_is_not_due_to_move_even_by_a_saved_plan(vault):
+    path = add(vault, "04_Action/a.md", accessed_count=10, confidence=0.9, expires="2026-04-30")
+    judgement = report(vault, "reflect")
+    assert (judgement["directives"], [each["path"] for each in judgement["recommendations"]]) == ([], [path])
+    plan = vault.knowlint("vault", "reflect", "--format", "json", KNOWLINT_NOW="2026-04-29").out
+    execution = report(vault, "organize", "--yes", "--from", "-", stdin=plan, code=1)
+    assert [(each["path"], each["status"]) for each in execution["skipped"]] == [(path, "refused")]
+
+
 def merges(vault):
     return [(each["path"], each["into"]) for each in report(vault, "reflect")["recommendations"]]
 
@@ -77,6 +86,12 @@ def merges(vault):
         ("Guide to Docker", "Docker guide", True),
         ("계약 검토", "계약서 검토", True),
         ("배포 체크리스트", "배포체크리스트", True),
+        ("배포 절차 정리", "배포 방법 정리", True),
+        ("리액트 훅 사용법", "React 훅 사용법", True),
+        ("배포 절차", "배포 방법", True),
+        ("배포 절차 정리", "배포 방법 요약", False),
+        ("월요일 팀 회의", "화요일 팀 회의", False),
+        ("팀 회의 1차", "팀 회의 2차", False),
         ("Meeting 2026-03-01", "Meeting 2026-03-02", False),
         ("3월 회의록", "4월 회의록", False),
         ("Migration plan A", "Migration plan B", False),

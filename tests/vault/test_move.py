@@ -134,3 +134,51 @@ def test_an_index_follows_a_move_and_does_not_hold_back_an_update(vault):
     assert vault.rules() == []
     report(vault, "update", "v/02_Derived/b.md", "--set", "title=Bee")
     assert vault.rules() == ["stale-index"]
+
+
+def test_html_links_follow_a_move(vault):
+    html = '<a href="{0}b.md#top">b</a> <img src=\'{0}pic.png\'>\n\n<iframe src="{0}b.md"></iframe>'
+    path = add(vault, "03_External/a.md", html.format(""), confidence=1)
+    vault.write("v/03_External/pic.png", b"\x89PNG")
+    other = add(vault, "03_External/b.md", '<p>\n<A HREF="a.md">a</A>\n</p>')
+    report(vault, "move", path, 2)
+    assert html.format("../03_External/") in vault.read("v/02_Derived/a.md")
+    assert '<A HREF="../02_Derived/a.md">' in vault.read(other)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        '"[[{}/a]]"',
+        "[[{}/a]]",
+        "['[[{0}/a|x]]', \"[[{0}/a#Terms]]\"]",
+        '\n    - "[[{}/a]]" # 참고',
+        '"See [a](../{}/a.md)"',
+        '"[../{0}/a.md](../{0}/a.md)"',
+        '"<a href=\\"../{}/a.md\\">a</a>"',
+    ],
+)
+def test_links_in_frontmatter_follow_a_move(vault, value):
+    path = add(vault, "03_External/a.md", "## Terms", related=value.format("03_External"), confidence=1)
+    other = add(vault, "04_Action/b.md", related=value.format("03_External"))
+    assert report(vault, "move", path, 2)["relinked"] == [other]
+    assert vault.read(other) == note(4, related=value.format("02_Derived"))
+    assert "03_External" not in vault.read("v/02_Derived/a.md")
+    assert vault.rules() == []
+
+
+def test_a_wikilink_in_the_frontmatter_of_layer_1_holds_a_move(vault):
+    add(vault, "01_Core/core.md", related='"[[03_External/a]]"')
+    assert "would be left dead" in refusal(vault, "move", add(vault, "03_External/a.md"), 2)
+
+
+def test_a_list_of_lists_in_frontmatter_is_no_link(vault):
+    add(vault, "03_External/a.md", pairs="[[tea, milk]]")
+    vault.write("AGENTS.md", "---\ngroups: [[Tea]]\nabout: Write [text](gone.md)\n---\n")
+    assert vault.rules() == []
+
+
+@pytest.mark.parametrize(("fields", "layer", "warns"), [({}, 2, True), ({"confidence": 0}, 2, False), ({}, 4, False)])
+def test_a_move_to_layer_2_with_no_confidence_warns(vault, fields, layer, warns):
+    result = vault.knowlint("vault", "move", add(vault, "03_External/a.md", **fields), layer)
+    assert (result.code, "moved" in result.out, "needs a `confidence`" in result.err) == (0, True, warns)

@@ -155,3 +155,17 @@ def test_a_vault_inside_a_layer_has_its_own_layers(vault):
     vault.write("v/04_Action/inner/03_External/b.md", note(3))
     assert report(vault, "move", "v/04_Action/inner/03_External/b.md", 2)["newPath"].endswith("inner/02_Derived/b.md")
     assert vault.rules() == []
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+@pytest.mark.parametrize("home", [".", "docs/내 노트"])
+def test_empty_layer_folders_are_a_vault(repo, home, has_git):
+    if not has_git:
+        (repo.root / ".git").rename(repo.root / ".old")
+    for folder in (home, "node_modules/kit"):
+        for layer in ("01_Core", "02_Derived", "03_External", "04_Action"):
+            (repo.root / folder / layer).mkdir(parents=True)
+    (found,) = report(repo, "status")["vaults"]
+    assert (found["path"], [layer["notes"] for layer in found["layers"]]) == (home, [0, 0, 0, 0])
+    assert report(repo, "organize", "--yes") == {"moved": [], "skipped": []}
+    assert list(repo.root.rglob(".gitkeep")) == []

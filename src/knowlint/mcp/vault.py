@@ -59,10 +59,17 @@ class VaultTools(Tools):
     ) -> Move:
         """Move a note out of layer 3 or 4, and rewrite every link to and from it. Nothing moves into or out of layer 1.
 
-        A note whose confidence is under 0.7 needs `approved`. At most 5 notes move while this server runs.
+        A note whose confidence is under 0.7 needs `approved`. From layer 3 to 2 the note must have a `confidence`,
+        approved or not. At most 5 notes move while this server runs.
         """
         moved = vault.move(
-            self.root, path, target_layer, approved=approved, moves_made=self._moves_made, dry_run=dry_run
+            self.root,
+            path,
+            target_layer,
+            approved=approved,
+            moves_made=self._moves_made,
+            needs_confidence=True,
+            dry_run=dry_run,
         )
         self._moves_made += not dry_run
         return moved

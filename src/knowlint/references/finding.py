@@ -20,7 +20,7 @@ def references_in(document: Document) -> Iterable[Reference]:
     if syntax is Syntax.MARKDOWN:
         from knowlint.references.in_markdown import references_in_markdown
 
-        return references_in_markdown(document.markdown)
+        return references_in_markdown(document.markdown, is_in_vault=document.kind.has_wikilinks)
 
     from knowlint.references.in_json import paths_in_string, references_in_json
     from knowlint.references.in_text import references_in_text

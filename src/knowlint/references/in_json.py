@@ -49,7 +49,8 @@ def placed(found: Reference, offsets: Sequence[int]) -> Reference:
     """Move a reference that was found in a part of a file to its place there. `offsets` has that of each character."""
     ranges = tuple(lines._replace(start=offsets[lines.start], end=offsets[lines.end]) for lines in found.ranges)
     places = offsets[found.start], offsets[found.path_end], offsets[found.end]
-    return found._replace(start=places[0], path_end=places[1], end=places[2], ranges=ranges)
+    label = (offsets[found.label[0]], offsets[found.label[1]]) if found.label else None
+    return found._replace(start=places[0], path_end=places[1], end=places[2], ranges=ranges, label=label)
 
 
 def _unescape(text: str, start: int, end: int) -> tuple[str, list[int] | range]:

@@ -10,21 +10,39 @@ from knowlint.text.markdown import Markdown, Regions
 
 _IMPORT = re.compile(r"@(?<![^\s(]@)((?:[\w./~-]|\\ )*\w)(?![\w@/*<{#])")
 _WIKILINK = re.compile(r"!?\[\[(?![\s:-])([^][|#\n]*?)(?:#([^][|\n]*?))?(?:\\?\|[^]\n]*)?\]\](?!\n[\w.-]+ ?= )")
+_FIELD_WITH_LINK = re.compile(r"(?m)^[ \t]*+(?!#)(?=.*?(?:\[\[|\]\(|<\w))(.+)")
 _ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _FRAGMENT_OR_ENTITY = re.compile(f"(#)|{_ENTITY}")
 
 
-def references_in_markdown(markdown: Markdown) -> list[Reference]:
+def references_in_markdown(markdown: Markdown, *, is_in_vault: bool = False) -> list[Reference]:
+    """List the references of a note, in order."""
+    found = list(_in_frontmatter(markdown, is_in_vault))
+    wholes = [(each.start, each.end) for each in found] + [link.whole for link in markdown.links] + markdown.wikilinks
     linked = Regions()
-    for whole in sorted([link.whole for link in markdown.links] + markdown.wikilinks, key=lambda at: (at[0], -at[1])):
+    for whole in sorted(wholes, key=lambda at: (at[0], -at[1])):
         linked.add(whole)
-    found = [*_links(markdown), *_wikilinks(markdown), *_anchors(markdown, linked), *_paths(markdown, linked)]
+    found += [*_links(markdown), *_wikilinks(markdown), *_anchors(markdown, linked), *_paths(markdown, linked)]
     found += _imports(markdown, linked)
     if "%%" in markdown.text:
         found = [each._replace(commented=bool(markdown.obsidian_comments.around(each.start))) for each in found]
     if "knowlint-index" in markdown.text:
         found = _outside_descriptions(markdown, found)
     return [_mark_quoted(markdown, reference) for reference in sorted(found, key=lambda reference: reference.start)]
+
+
+def _in_frontmatter(markdown: Markdown, is_in_vault: bool) -> Iterator[Reference]:
+    """Find the links in the fields. Outside a vault, only a wikilink in quotes is sure to be meant as one."""
+    for line in _FIELD_WITH_LINK.finditer(markdown.text, 0, markdown.body):
+        from knowlint.references.in_json import placed
+
+        # YAML escapes the quotes of an HTML attribute. These replacements keep every offset.
+        field = Markdown(line[1].replace('=\\"', '= "').replace('\\"', '" '))
+        for each in [*_wikilinks(field), *_links(field)]:
+            is_quoted = field.text.endswith(('"[[', "'[["), 0, each.start)
+            is_list = each.form is Form.WIKILINK and "," in each.path
+            if is_quoted or (is_in_vault and not is_list):
+                yield placed(each, range(line.start(1), line.end(1) + 1))
 
 
 def _outside_descriptions(markdown: Markdown, found: list[Reference]) -> list[Reference]:

@@ -13,7 +13,7 @@ from knowlint.text.parsed import Extent
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_WIKILINKS
 _DESTINATION = re.compile(r"\s*(?:<([^<>\n]*)>|((?:[^\s()\\]|\\.|\((?:[^\s()]|\([^\s()]*\))*\))*+))")
-_TAG = re.compile(r"""(?i)<(?:a|img|source|video|audio)(?=\s)(?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
+_TAG = re.compile(r"""(?i)<(?:a|img|source|video|audio|iframe|embed)(?=\s)(?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
 _ATTRIBUTE = re.compile(r"""\s([\w:.@-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))""")
 _RAW_TEXT = re.compile(r"(?i)\s*<(?:script|style|textarea)\b")
 

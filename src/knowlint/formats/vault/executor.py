@@ -69,7 +69,7 @@ def _attempt(
     note = note_at(workspace, workspace.tree.paths.spelled(directive.path) or directive.path)
     if not note:
         return Skip(directive.path, "refused", "there is no such note in the four layers")
-    if not has_earned_move(note) or (directive.from_layer, directive.to_layer) != (note.layer, note.layer - 1):
+    if not has_earned_move(note, now) or (directive.from_layer, directive.to_layer) != (note.layer, note.layer - 1):
         return Skip(note.path, "refused", f"the note is not due to move to layer {directive.to_layer}")
     if reason := approval.why_unapproved(note.path, min(directive.confidence, confidence_of_move(note))):
         return Skip(note.path, "unapproved", reason)

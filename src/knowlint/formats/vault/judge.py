@@ -35,11 +35,18 @@ def judge(notes: Collection[Note], inbound: Mapping[str, int], now: datetime) ->
     return Judgement(_directives(notes, inbound, now), [*_expired(notes, now), *_merges(notes)])
 
 
-def has_earned_move(note: Note) -> bool:
-    """Whether the note is due to move one layer inward."""
+def has_earned_move(note: Note, now: datetime) -> bool:
+    """Whether the note is due to move one layer inward. One that has expired never is."""
+    if note.has_expired(now):
+        return False
     if note.layer not in _READS_TO_MOVE or note.fields.accessed_count < _READS_TO_MOVE[note.layer]:
         return False
     return note.layer == 4 or confidence_of_move(note) >= _CONFIDENCE_TO_DERIVE
+
+
+def lacks_confidence(note: Note, layer: int) -> bool:
+    """Whether a move would take a note from layer 3 to 2 without the `confidence` that this calls for."""
+    return (note.layer, layer) == (3, 2) and note.fields.confidence is None
 
 
 def confidence_of_move(note: Note) -> float:
@@ -60,7 +67,7 @@ def _directives(notes: Collection[Note], inbound: Mapping[str, int], now: dateti
         Directive(
             note.path, note.layer, note.layer - 1, str(merit(note)), confidence_of_move(note), now.isoformat(), JUDGE
         )
-        for note in sorted(filter(has_earned_move, notes), key=merit, reverse=True)
+        for note in sorted((note for note in notes if has_earned_move(note, now)), key=merit, reverse=True)
     ]
 
 

@@ -11,14 +11,16 @@ from typing import Any
 
 from knowlint.api.transaction import Folder, Transaction, transaction
 from knowlint.clock import now
+from knowlint.engine.discovery import VENDORED
 from knowlint.engine.unreadable import unreadable_files
 from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.vault import update as note_edits
 from knowlint.formats.vault.executor import Approval, execute, execute_one
 from knowlint.formats.vault.files import LAYERS, vaults
 from knowlint.formats.vault.graph import inbound_counts, links_of
-from knowlint.formats.vault.judge import judge
+from knowlint.formats.vault.judge import judge, lacks_confidence
 from knowlint.formats.vault.notes import Note, all_notes, find_file, note_at, unreadable_notes, with_all_markdown
+from knowlint.formats.vault.permissions import movable_note
 from knowlint.formats.vault.results import (
     STALE_DAYS,
     Directive,
@@ -33,12 +35,15 @@ from knowlint.formats.vault.results import (
 from knowlint.formats.vault.status import statuses
 from knowlint.git.disk import Disk, from_os
 from knowlint.model.schema import Schema, load_bundled
-from knowlint.notices import notify
+from knowlint.notices import Notice, notify
 from knowlint.results import json_key
+from knowlint.storage.repository import Repository
 from knowlint.text.encoding import decode_input
 from knowlint.text.json_file import JsonFile
-from knowlint.tree.paths import folder_of, join
+from knowlint.tree.paths import folder_of, join, name_of
 from knowlint.tree.view import FileEdit
+
+_UNRATED = "a note from layer 3 needs a `confidence` in layer 2, and this one has none; set it to a number from 0 to 1"
 
 
 def exists(root: Folder) -> bool:
@@ -84,19 +89,32 @@ def organize(
 
 
 def move(
-    root: Folder, path: str, layer: int, *, approved: bool = False, moves_made: int = 0, dry_run: bool = False
+    root: Folder,
+    path: str,
+    layer: int,
+    *,
+    approved: bool = False,
+    moves_made: int = 0,
+    needs_confidence: bool = False,
+    dry_run: bool = False,
 ) -> Move:
     """Move one note to another layer. If its confidence is under `SURE`, a person must have `approved` this move.
 
     A caller that moves several notes in one run passes how many it has moved so far, and is held to `MAX_MOVES`.
+    A note that goes from layer 3 to 2 with no `confidence` gets a warning, or with `needs_confidence` is refused.
     """
     with _open(root, writes=not dry_run) as current:
         path = _find(current, path)
         current.require("write", "note", path)
+        is_unrated = lacks_confidence(movable_note(current.workspace, path, layer), layer)
+        if is_unrated and needs_confidence:
+            raise RefusedError(f"{path} was not moved: {_UNRATED}")
         approval = Approval(of_sure=True, paths=[path] if approved else [])
         planned = execute_one(current.workspace, path, layer, approval, now(), moves_made)
         moved = _permitted(current, planned.move)
         current.write(planned.edits)
+        if is_unrated:
+            notify([Notice.about(moved.new_path, f"warning: {moved.new_path}: {_UNRATED}")])
     return moved
 
 
@@ -176,11 +194,31 @@ def _prepare(current: Transaction) -> None:
         raise KnowlintError(f"{workspace.config.problems[0].place.path} has an error; `knowlint check` shows it")
     paths = workspace.tree.paths
     homes = {folder_of(folder) for name in LAYERS for folder in paths.folders_named(name)}
+    homes.update(_untracked_homes(current.repository))
     layers = (join(home, name) for home in homes.difference(vaults(workspace.tree)) for name in LAYERS)
     empty = (layer for layer in layers if disk.is_plain_folder(layer) and not paths.is_folder(layer))
     # A tree sees a folder only by its files. These are never written.
     placeholders = [FileEdit(f"{layer}/.gitkeep", None, b"") for layer in empty if os.path.isdir(disk.path(layer))]
     current.workspace = with_all_markdown(workspace.edited(placeholders))
+
+
+def _untracked_homes(repository: Repository) -> Iterator[str]:
+    """Find the folders that hold a layer of which git tracks nothing, as they do in a vault without notes."""
+    disk, tops = Disk(repository.root), [""]
+    if repository.has_git:
+        others = repository.git.fields("ls-files", "-z", "--others", "--directory", "--exclude-standard")
+        tops = [each.rstrip("/") for each in others if each.endswith("/")]
+    for top in tops:
+        if name_of(top) in LAYERS:
+            yield folder_of(top)
+            continue
+        for folder, inside, files in os.walk(disk.path(top)):
+            home = repository.location.from_root(folder)
+            if name_of(home) in VENDORED or (home and ".git" in inside + files):
+                inside.clear()
+            elif not LAYERS.keys().isdisjoint(inside):
+                yield home
+            inside[:] = [name for name in inside if not name.startswith(".")]
 
 
 def _find(current: Transaction, path: str) -> str:
