@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from knowlint.formats.assistant.service.memory import AssistantMemory
     from knowlint.formats.knowledge_layer.results import Report
     from knowlint.formats.knowledge_layer.service.projects import entity, events
-    from knowlint.formats.knowledge_layer.service.recording import prune, record
+    from knowlint.formats.knowledge_layer.service.recording import correct, prune, record
 
 __all__ = [
     "AssistantMemory",
@@ -26,6 +26,7 @@ __all__ = [
     "Report",
     "__version__",
     "context",
+    "correct",
     "entity",
     "events",
     "handle_message",
@@ -42,7 +43,7 @@ _HOMES = {
     "api.context": ("context",),
     "formats.knowledge_layer.results": ("Report",),
     "formats.knowledge_layer.service.projects": ("entity", "events"),
-    "formats.knowledge_layer.service.recording": ("prune", "record"),
+    "formats.knowledge_layer.service.recording": ("correct", "prune", "record"),
     "api.notes": ("notes",),
     "api.recall": ("recall",),
 }

@@ -86,8 +86,8 @@ def test_a_state_change_and_the_confidence_formula(example):
     }
     record(example, "2026-04-12", extracted_entities=[vendor("NW", status_update=update)])
     found = entities(example)["ent_northwind"]
-    assert found["current_state"] == {"status": "contracted", "confidence": 0.73, "updated_at": "2026-04-12T09:00:00Z"}
-    assert [row["to"] for row in found["state_history"][1:]] == ["2026-04-12T09:00:00Z", None]
+    assert found["current_state"] == {"status": "contracted", "confidence": 0.73, "updated_at": "2026-04-07"}
+    assert [row["to"] for row in found["state_history"][1:]] == ["2026-04-07", None]
     assert example.read(f"{NOTEPADS}/decisions.md").endswith(
         ")\n- [2026-04-12] Northwind: negotiating -> contracted (signed)\n"
     )

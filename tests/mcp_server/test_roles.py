@@ -17,6 +17,7 @@ CALLS = [
     ("coffaen_read", {"path": OFFER}),
     ("kg_navigate", {"path": OFFER}),
     ("record", {"batch": EVENT}),
+    ("correct", {"action": "rename", "entity": "Northwind", "value": "NWC"}),
     ("memory_add", {"text": "A fact", "kind": "fact"}),
     ("assistant_note", {"kind": "fact", "text": "a: b"}),
     ("assistant_rule", {"action": "delete", "id": "stretch"}),

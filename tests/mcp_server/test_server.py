@@ -9,7 +9,7 @@ from knowlint.text.measure import count_tokens
 from tests.scratch import BIN, ENTITIES, LOG, event
 
 READING = {"check", "recall", "notes", "read_anchor", "context", "events", "entity", "assistant_read"}
-WRITING = {"record", "memory_add", "memory_promote", "assistant_note", "assistant_rule"}
+WRITING = {"record", "correct", "memory_add", "memory_promote", "assistant_note", "assistant_rule"}
 VAULT = {"coffaen_read", "coffaen_move", "coffaen_update", "kg_navigate", "kg_status"}
 
 

@@ -99,3 +99,9 @@ def test_a_timed_rule_is_added_edited_and_deleted(agent):
     assert agent.call("assistant_rule", action="edit", id=rule["id"], active=False)["new"] == rule | {"active": False}
     assert agent.call("assistant_rule", action="delete", id=rule["id"])["new"] is None
     assert agent.contents() == before
+
+
+def test_an_entity_is_corrected(agent):
+    agent.call("correct", action="state", entity="NW", value="rejected", reason="too dear")
+    assert agent.call("entity", name="NW")["entity"]["state_history"][-1]["trigger"] == "too dear"
+    assert "needs the new name" in agent.refusal("correct", action="rename", entity="NW")

@@ -1,7 +1,7 @@
 """What a new conversation starts with."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from knowlint import clock
@@ -78,8 +78,12 @@ def _operational(snapshot: Any) -> str:
         "Topics": ", ".join(get_texts(summary, "active_topics")),
         "Vocabulary": ", ".join(get_texts(snapshot, "domain_vocabulary")),
     }
+    days = chain(get_list(summary, "pending_since"), repeat(None))
     lists = {
-        "Pending": get_texts(summary, "pending_actions"),
+        "Pending": [
+            f"{action} (since {day})" if day else action
+            for action, day in zip(get_texts(summary, "pending_actions"), days, strict=False)
+        ],
         "Entities": [_entity(each) for each in get_list(snapshot, "key_entities") if isinstance(each, dict)],
         "Recent events": get_texts(snapshot, "recent_events_digest"),
         "Patterns": get_texts(snapshot, "active_patterns"),

@@ -18,6 +18,7 @@ class Synced(NamedTuple):
 
 def sync(root: Folder = ".", *, dry_run: bool = False) -> Synced:
     with transaction(root, writes=not dry_run, ignores_role=True) as current:
-        edits, problems, warnings = generate(current.workspace)
+        generated = generate(current.workspace)
+        edits = generated.overdue if dry_run else generated.edits
         current.write(edits)
-    return Synced([FileChange(edit.path, edit.action) for edit in edits], problems, warnings)
+    return Synced([FileChange(edit.path, edit.action) for edit in edits], generated.obstacles, generated.warnings)

@@ -14,7 +14,10 @@ from knowlint.output.console import printable
 @as_role
 @output_format
 def command(name: str, project: str | None, output: str) -> int:
-    """Show one entity, with its history and relationships."""
+    """Show one entity, with its history and relationships.
+
+    `knowlint correct` merges, splits, renames or removes one, or sets its state.
+    """
     found = entity(name, project=project)
     if output == "json":
         print_json(found)

@@ -12,7 +12,7 @@ from knowlint.version import __version__
 SECTIONS = {
     "Start here": ("init", "check"),
     "Look and maintain": ("status", "sync", "prune", "explain", "report"),
-    "Write and read knowledge": ("record", "extract", "context", "recall", "notes", "events", "entity"),
+    "Write and read knowledge": ("record", "correct", "extract", "context", "recall", "notes", "events", "entity"),
     "Other formats": ("memory", "vault", "assistant"),
     "Servers": ("lsp", "mcp"),
 }

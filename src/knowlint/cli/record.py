@@ -19,8 +19,8 @@ from knowlint.output.console import plural, printable
 def command(batch: BinaryIO, project: str | None, dry_run: bool, output: str) -> int:
     """Add a batch of entities, events and patterns to a project.
 
-    The batch is JSON, as in schemas/batch.schema.json. All of it goes in or nothing does. The project is created if it
-    does not exist, and is then pruned and regenerated.
+    The batch is JSON, as in schemas/batch.schema.json, or events one to a line. All of it goes in or nothing does. The
+    project is created if it does not exist, and is then pruned and regenerated.
 
     \b
     {"extracted_entities": [{"name": "Northwind", "type": "vendor"}],
@@ -31,7 +31,7 @@ def command(batch: BinaryIO, project: str | None, dry_run: bool, output: str) ->
     return 0
 
 
-def print_report(report: Report, output: str, *, dry_run: bool) -> None:
+def print_report(report: Report, output: str, *, dry_run: bool, verb: str = "prune") -> None:
     if output == "json":
         print_json(report)
         return
@@ -41,7 +41,7 @@ def print_report(report: Report, output: str, *, dry_run: bool) -> None:
         console.print(f"{label} {printable(' '.join(filter(None, (subject, name))))}: {printable(detail)}")
     for _, what, why in report.pruned:
         console.print(
-            f"{console.style('would prune' if dry_run else 'pruned', 'warning')} {printable(f'{what}: {why}')}"
+            f"{console.style(f'would {verb}' if dry_run else f'{verb}d', 'warning')} {printable(f'{what}: {why}')}"
         )
     if report.copy:
         console.print(f"A copy of what git does not hold {'would be' if dry_run else 'is'} kept in {report.copy}")

@@ -31,6 +31,7 @@ def generate(workspace: Workspace, touched: Collection[str] | None = None) -> Ge
         [edit for each in results for edit in each.edits],
         [obstacle for each in results for obstacle in each.obstacles],
         [warning for each in results for warning in each.warnings],
+        frozenset(path for each in results for path in each.upgrades),
     )
 
 

@@ -57,6 +57,13 @@ class Generation(NamedTuple):
     """Why something was not generated."""
     warnings: Sequence[str] = ()
     """What to know about something that was."""
+    upgrades: frozenset[str] = frozenset()
+    """The paths of the edits that only change what an earlier release rightly made of the same sources."""
+
+    @property
+    def overdue(self) -> list[FileEdit]:
+        """The edits of the files that are out of date."""
+        return [edit for edit in self.edits if edit.path not in self.upgrades]
 
 
 Generate = Callable[["Workspace", Collection[str] | None], Generation]

@@ -39,7 +39,7 @@ def sync_files(repository: Repository, console: Console, arguments: list[str]) -
     else:
         with repository.writer.locked():
             workspace = repository.on_disk(history=False)
-            edits = [edit for edit in generate(workspace).edits if not workspace.tree.is_ignored(edit.path)]
+            edits = [edit for edit in generate(workspace).overdue if not workspace.tree.is_ignored(edit.path)]
             repository.writer.apply(edits)
     for edit in edits:
         console.print(

@@ -24,7 +24,7 @@ def additions(console: Console, workspace: Workspace) -> list[FileEdit]:
     indexed = workspace.edited(first)
     mends = _unfiltered(console, workspace, mend(indexed, lambda: affected_files(indexed)))
     mended = indexed.edited(mends)
-    edits, obstacles, warnings = generate(mended, _changed(mended))
+    edits, obstacles, warnings, _ = generate(mended, _changed(mended))
     if not workspace.config.problems:
         for message in dict.fromkeys([*obstacles, *indexes.warnings, *warnings]):
             console.print(f"knowlint: {printable(message)}")

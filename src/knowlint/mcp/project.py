@@ -50,6 +50,28 @@ class ProjectTools(Tools):
         """
         return recording.record(batch, project=project, root=self.root, dry_run=dry_run)
 
+    @changes
+    def correct(
+        self,
+        action: recording.Correction,
+        entity: Annotated[str, Field(description="Its id, name or alias.")],
+        value: Annotated[
+            str | None,
+            Field(description="The entity to merge it into, the alias to split off, the new name, or the state."),
+        ] = None,
+        reason: str = "",
+        since: Annotated[str | None, Field(description="When the state began, if not now.")] = None,
+        project: Project = None,
+        dry_run: DryRun = False,
+    ) -> Report:
+        """Correct an entity: merge it into another, split an alias off, rename it, remove it, or set its state.
+
+        Events stay as they are, and are still found.
+        """
+        return recording.correct(
+            action, entity, value, reason=reason, since=since, project=project, root=self.root, dry_run=dry_run
+        )
+
     @reads
     def events(
         self,

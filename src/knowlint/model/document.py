@@ -89,6 +89,8 @@ class Kind(NamedTuple):
     namespace: str = ""
     """What the ids in `defines` are ids of. They are unique within a group."""
     defines: Names | None = None
+    former_ids: Callable[["Document"], Iterable[str]] | None = None
+    """The ids of the entities that were merged or removed, and that a log may still have."""
     mentions: Names | None = None
     """The entities that the file refers to."""
     cites: Names | None = None

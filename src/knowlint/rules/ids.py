@@ -80,7 +80,14 @@ def _on_new_lines(change: Change) -> Iterator[Problem]:
         old_path = old_paths.get(claim.path, claim.path)
         committed = set(change.old.facts(old_path).ids if old_path in change.old.files else ())
         for document, name, pointer, hint in _unknown_mentions(workspace, claim, committed):
-            yield Problem(document.at(*pointer), f"no entity {name}", hint, severity=Severity.WARNING)
+            if name not in _former_ids(workspace, claim.group):
+                yield Problem(document.at(*pointer), f"no entity {name}", hint, severity=Severity.WARNING)
+
+
+@query
+def _former_ids(workspace: Workspace, group: str) -> set[str]:
+    claims = workspace.of_kind(*(kind for kind in workspace.setup.catalog.kinds if kind.former_ids), group=group)
+    return {name for path, kind, _ in claims if kind.former_ids for name in kind.former_ids(workspace.document(path))}
 
 
 def _with_ids(workspace: Workspace, group: str) -> list[Claim]:

@@ -10,9 +10,8 @@ from knowlint.editor.view import Naming, RecordType, Symbol, View
 from knowlint.engine.queries import query
 from knowlint.engine.workspace import Workspace
 from knowlint.formats.knowledge_layer import files
-from knowlint.formats.knowledge_layer.entities import state_key, state_of
+from knowlint.formats.knowledge_layer.entities import names_of, state_key, state_of
 from knowlint.formats.knowledge_layer.events import Event, to_event
-from knowlint.formats.knowledge_layer.names import names_of
 from knowlint.text.json_edit import one_line
 from knowlint.text.source import fold
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
@@ -57,7 +56,8 @@ def _relationships(view: View, symbol: Symbol) -> Iterator[str]:
 def _latest_events(workspace: Workspace, entity: Symbol) -> list[Event]:
     found: list[Event] = []
     for log in reversed(workspace.of_kind(files.EVENTS, group=entity.claim.group)):
-        found += filter(None, map(to_event, _events_by_entity(workspace, log.path).get(entity.id, ())))
+        by_entity, ids = _events_by_entity(workspace, log.path), (entity.id, *get_texts(entity.record, "former_ids"))
+        found += {event for key in ids for event in map(to_event, by_entity.get(key, ())) if event}
         if len(found) >= _LATEST:
             break
     return sorted(found, reverse=True)[:_LATEST]

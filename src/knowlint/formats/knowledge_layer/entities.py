@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from knowlint.model.document import Document, Gauge
 from knowlint.model.measure import measure_records, measure_text
 from knowlint.text.times import instant
-from knowlint.text.values import Pointer, get_list, get_number, get_object, get_text
+from knowlint.text.values import Pointer, get_list, get_number, get_object, get_text, get_texts
 
 STATES = {
     "vendor": ("status", ("evaluating", "negotiating", "contracted", "rejected")),
@@ -17,6 +17,8 @@ STATES = {
     "topic": ("status", ("active", "resolved", "recurring")),
 }
 """For each type, the key of its state and the values that this can have."""
+UNKNOWN = "unknown"
+"""How the lack of a state is shown and typed. It is never stored."""
 
 
 class Entity(NamedTuple):
@@ -30,6 +32,10 @@ class Entity(NamedTuple):
     mention_count: float
     last_seen: str
     seen: float | None
+    former_ids: tuple[str, ...]
+    """The ids of the entities that were merged into it. Events may still have them."""
+    names: tuple[str, ...]
+    """Its name and aliases."""
 
 
 class Registry(NamedTuple):
@@ -44,8 +50,20 @@ def state_key(entity_type: str) -> str:
 
 
 def state_of(entity: Any, row: Any) -> str:
-    """The state in `current_state` or a history row, under the type's own key or `status`."""
-    return get_text(row, state_key(get_text(entity, "type"))) or get_text(row, "status")
+    """The state in `current_state` or a history row, under the type's own key or `status`. Empty if none is known.
+
+    The schema requires a state, so an entity without one has a value that its `placeholder` repeats.
+    """
+    state = get_text(row, state_key(get_text(entity, "type"))) or get_text(row, "status")
+    return "" if state == get_text(row, "placeholder") else state
+
+
+def names_of(entity: Any) -> list[str]:
+    return [name for name in (get_text(entity, "name"), *get_texts(entity, "aliases")) if name.strip()]
+
+
+def merged_ids(document: Document) -> list[str]:
+    return [key for record in records(document).values() for key in get_texts(record, "former_ids")]
 
 
 def records(document: Document) -> dict[str, Any]:
@@ -70,6 +88,8 @@ def _entity(key: str, record: Any) -> Entity:
         get_number(record, "mention_count"),
         last_seen,
         instant(last_seen),
+        tuple(get_texts(record, "former_ids")),
+        tuple(names_of(record)),
     )
 
 

@@ -1,5 +1,6 @@
 """events/YYYY-MM.jsonl."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,11 +11,16 @@ from knowlint.model.document import Claim, Document, Gauge
 from knowlint.model.measure import measure_text
 from knowlint.text.jsonl_file import JsonlFile
 from knowlint.text.measure import count_bytes
+from knowlint.text.source import fold
 from knowlint.text.times import DAY, instant
 from knowlint.text.values import Pointer, get_object, get_text, get_texts, texts_at
 from knowlint.tree.paths import name_of
 
 RECENT = 7 * DAY
+MILESTONES = ("decision", "status_change")
+
+_IMPORTANCE = {"message": 0, "email_received": 1, "email_sent": 1, **dict.fromkeys(MILESTONES, 4), "summary": 5}
+_OTHER, _URGENT = 2, 3
 
 
 class Event(NamedTuple):
@@ -29,6 +35,18 @@ class Event(NamedTuple):
     entities: tuple[str, ...]
     topics: tuple[str, ...]
     is_urgent: bool
+    type: str
+    unknown_names: tuple[str, ...]
+    """The folded names that it was recorded with, and that no entity had then."""
+
+    @property
+    def is_of_pruning(self) -> bool:
+        """Whether it only stands for pruned events. Its time is then no news."""
+        return self.type == "summary" and self.source == "knowlint"
+
+    @property
+    def importance(self) -> int:
+        return importance(self.type, is_urgent=self.is_urgent)
 
 
 class Tally(NamedTuple):
@@ -55,8 +73,9 @@ class Log(NamedTuple):
     by_entity: dict[str, Tally]
     by_topic: dict[str, Tally]
     recent: list[Event]
-    """Those within `RECENT` of the newest, oldest first."""
+    """Those from `RECENT` before the newest that is not of pruning, oldest first."""
     summaries: list[Summary]
+    by_unknown_name: dict[str, Tally]
     unusable: int = 0
     """How many records are no event, for lack of an id or a time."""
 
@@ -71,26 +90,38 @@ def to_event(record: Any) -> Event | None:
     when = instant(ts)
     if not name or when is None:
         return None
-    urgent = get_text(record.get("data"), "urgency").upper() in ("HIGH", "URGENT")
     entities = tuple(dict.fromkeys(get_texts(record, "entities")))
     topics = tuple(dict.fromkeys(get_texts(record, "topics")))
-    return Event(
-        when, len(name), name, ts, get_text(record, "source"), get_text(record, "summary"), entities, topics, urgent
-    )
+    source, summary, kind = (get_text(record, key) for key in ("source", "summary", "type"))
+    unknown = tuple(dict.fromkeys(map(fold, get_texts(record.get("data"), "unknown_entities"))))
+    return Event(when, len(name), name, ts, source, summary, entities, topics, is_urgent(record), kind, unknown)
+
+
+def is_urgent(record: Any) -> bool:
+    return get_text(get_object(record, "data"), "urgency").upper() in ("HIGH", "URGENT")
+
+
+def importance(event_type: str, *, is_urgent: bool) -> int:
+    """Rank an event: decisions and changes of state above what is urgent, and chat last."""
+    return max(_IMPORTANCE.get(event_type, _OTHER), _URGENT * is_urgent)
 
 
 def read(document: Document) -> Log:
     events = sorted(filter(None, map(to_event, document.value)))
-    by_entity, by_topic = defaultdict(list), defaultdict(list)
+    by_entity, by_topic, by_name = defaultdict(list), defaultdict(list), defaultdict(list)
     for event in events:
         for entity in event.entities:
             by_entity[entity].append(event)
         for topic in event.topics:
             by_topic[topic].append(event)
-    recent = [event for event in events if event.instant >= events[-1].instant - RECENT]
+        for name in event.unknown_names:
+            by_name[name].append(event)
+    newest = next((event.instant for event in reversed(events) if not event.is_of_pruning), -math.inf)
+    recent = [event for event in events if event.instant >= newest - RECENT]
     summaries = [_summary(record) for record in document.value if get_text(record, "type") == "summary"]
     unusable = len(document.value) - len(events)
-    return Log(len(events), _size(document), _tallies(by_entity), _tallies(by_topic), recent, summaries, unusable)
+    tallies = _tallies(by_entity), _tallies(by_topic)
+    return Log(len(events), _size(document), *tallies, recent, summaries, _tallies(by_name), unusable)
 
 
 def _tallies(events: dict[str, list[Event]]) -> dict[str, Tally]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from knowlint.errors import RefusedError
 from knowlint.formats.knowledge_layer import files
+from knowlint.formats.knowledge_layer.digest import digest_of
 from knowlint.formats.knowledge_layer.entities import records
 from knowlint.formats.knowledge_layer.events import adapt_schema
 from knowlint.formats.knowledge_layer.project import Project
@@ -23,7 +24,8 @@ what is worth knowing later. It is now {now}.
 
 - List each person, vendor, product, project, organization or topic that matters. For a known entity, under any \
 spelling or in any language, use its name and put its id in "matched_existing_id". Never list a false positive.
-- Give a "status_update" only where the text shows the state, and quote the words as "evidence".
+- Give a "status_update" only where the text shows the state, and quote the words as "evidence". If the text \
+is dated, give that time as "observed_at".
 - Rate each entity, status and pattern with "basis" (direct, inferred, contextual) and "support" (multiple, single, \
 metadata) rather than a number.
 - Write one event for each thing that happened, with a summary of at most 200 characters in the language of the text. \
@@ -70,7 +72,9 @@ def requested_schema(schema: dict[str, Any]) -> dict[str, Any]:
     It leaves out what the prompt does not ask for. A null `matched_existing_id` says that an entity is new, so it is
     required: it would otherwise be dropped as empty.
     """
-    requested: dict[str, Any] = _without_keys(schema, ("confidence", "run_id", "source_events"))
+    requested: dict[str, Any] = _without_keys(
+        schema, ("confidence", "run_id", "source_id", "source_events", "active_topics")
+    )
     requested["properties"]["extracted_entities"]["items"]["required"].append("matched_existing_id")
     return requested
 
@@ -101,7 +105,7 @@ def extraction_prompt(project: Project, text: str, now: datetime) -> str:
 def _snapshot(project: Project) -> dict[str, Any]:
     """Build a snapshot afresh, because latest.json may be stale or absent."""
     limits = project.limits(files.SNAPSHOT, f"{project.knowledge}/snapshots/latest.json")
-    return json.loads(build_snapshot(project, project.as_of, {}, limits)) if project.as_of else {}
+    return json.loads(build_snapshot(project, digest, {}, limits)) if (digest := digest_of(project)) else {}
 
 
 def _known_entities(project: Project) -> Iterable[dict[str, object]]:
@@ -109,7 +113,7 @@ def _known_entities(project: Project) -> Iterable[dict[str, object]]:
         for key, record in records(project.workspace.document(claim.path)).items():
             known = project.entities[key]
             aliases = get_texts(record, "aliases")
-            yield {"id": key, "name": known.name, "type": known.type, "state": known.state, "aliases": aliases}
+            yield {"id": key, "name": known.name, "type": known.type, "state": known.state or None, "aliases": aliases}
 
 
 def _false_positives(project: Project) -> Iterable[str]:

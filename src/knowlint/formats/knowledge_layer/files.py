@@ -34,6 +34,7 @@ STATE = Kind(
     advice=_PRUNE,
     measure=registries.measure_state,
     read=registries.read_state,
+    former_ids=registries.former_ids,
 )
 ENTITIES = Kind(
     "entities",
@@ -46,6 +47,7 @@ ENTITIES = Kind(
     read=entities.read,
     namespace="entity",
     defines=entities.defines,
+    former_ids=entities.merged_ids,
 )
 RELATIONSHIPS = Kind(
     "relationships",

@@ -1,7 +1,7 @@
 """New ids. A number is new only if no branch or work tree has used it, since a merge must never renumber."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 
 from knowlint.formats.knowledge_layer.project import Project
 from knowlint.text.source import nfc
@@ -42,8 +42,8 @@ class IdAllocator:
         return self._versions[path]
 
 
-def entity_id(name: str, taken: Container[str]) -> str:
+def entity_id(name: str, is_taken: Callable[[str], bool]) -> str:
     """Derive an entity's id from its name, so that two branches that meet the same entity agree on it."""
     slug = re.sub("[\\W_\x80-\xbf\u2000-\u2bff]+", "_", nfc(name).lower())[:60].strip("_") or blob_id(name.encode())[:8]
     candidates = (f"ent_{slug}" + (f"_{number}" if number > 1 else "") for number in range(1, 10**9))
-    return next(candidate for candidate in candidates if candidate not in taken)
+    return next(candidate for candidate in candidates if not is_taken(candidate))

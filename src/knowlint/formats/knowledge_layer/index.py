@@ -17,13 +17,14 @@ def build_index(project: Project, max_bytes: int, retention_months: int) -> str:
     logs = project.logs
     newest = max((log.recent[-1] for log in logs.values() if log.recent), default=None)
     entities = _rows(logs, lambda log: log.by_entity)
+    registered = {key for entity in project.entities.values() for key in (entity.id, *entity.former_ids)}
     topics = {name: row for name, row in _rows(logs, lambda log: log.by_topic).items() if mask(name) == name}
     for row in topics.values():
         del row["first_event"]
     index: dict[str, Any] = {
         "version": "1.0",
         "updated_at": newest.ts if newest else None,
-        "by_entity": {name: row for name, row in entities.items() if name in project.entities},
+        "by_entity": {name: row for name, row in entities.items() if name in registered},
         "by_topic": topics,
         "by_month": {
             month: {"event_count": log.events, "file": f"{month}.jsonl", "size_bytes": log.size}

@@ -1,4 +1,4 @@
-"""A working copy of one month's log. It is parsed only if events are to be taken out."""
+"""A working copy of one month's log. It is parsed only if its events are asked for."""
 
 from collections.abc import Collection
 from typing import Any
@@ -19,23 +19,23 @@ class LogCopy:
         self.limits = project.limits(files.EVENTS, self.path)
         self._workspace = project.workspace
         self._exists = self.path in self._workspace.tree.paths
-        self._added: list[Any] = []
+        self.added: list[Any] = []
         self._removed: set[int] = set()
         gauges = self._workspace.facts(self.path).gauges if self._exists else ()
         self.size = next((gauge.used + 1 for gauge in gauges if gauge.unit == "bytes"), 0)
         """In bytes, allowing for a last newline that may have to be supplied."""
 
     def append(self, event: Any) -> None:
-        self._added.append(event)
+        self.added.append(event)
         self.size += count_bytes(one_line(event)) + 1
 
     def events(self) -> dict[int, Any]:
         """Return the events that are left, each under a number by which it can be removed."""
-        return {index: event for index, event in enumerate([*self._old(), *self._added]) if index not in self._removed}
+        return {index: event for index, event in enumerate([*self.stored(), *self.added]) if index not in self._removed}
 
     def size_of(self, index: int) -> int:
-        if index >= len(self._old()):
-            return count_bytes(one_line(self._added[index - len(self._old())])) + 1
+        if index >= len(self.stored()):
+            return count_bytes(one_line(self.added[index - len(self.stored())])) + 1
         start, end = self._line(index)
         return count_bytes(self._workspace.document(self.path).text[start:end])
 
@@ -44,19 +44,20 @@ class LogCopy:
         self._removed.update(indexes)
 
     def edit(self) -> FileEdit | None:
-        if not self._added and not self._removed:
+        if not self.added and not self._removed:
             return None
         document = self._workspace.document(self.path)
         before = document.bytes if self._exists else None
         if self._removed and not self.events():
             return FileEdit(self.path, before, None) if self._exists else None
-        old = len(self._old()) if self._removed else 0
+        old = len(self.stored()) if self._removed else 0
         cuts = [Splice(*self._line(index), "") for index in self._removed if index < old]
         kept = Source(document.source.spliced(cuts).decode()) if cuts else document.source
-        lines = [one_line(event) + "\n" for index, event in enumerate(self._added, old) if index not in self._removed]
+        lines = [one_line(event) + "\n" for index, event in enumerate(self.added, old) if index not in self._removed]
         return FileEdit(self.path, before, kept.appended("".join(lines)))
 
-    def _old(self) -> list[Any]:
+    def stored(self) -> list[Any]:
+        """Return the events that the file has."""
         events: list[Any] = self._workspace.document(self.path).value
         return events
 

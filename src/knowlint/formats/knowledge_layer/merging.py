@@ -21,6 +21,7 @@ _LAST_TIMES = {
     "last_run",
     "entities/*/last_seen",
     "entities/*/current_state/updated_at",
+    "entities/*/state_history/*/confirmed_at",
     "relationships/*/last_confirmed",
     "patterns/*/last_confirmed",
     "cache/attachments/*/last_used",
@@ -32,14 +33,17 @@ _FIRST_TIMES = {
     "relationships/*/created_at",
     "patterns/*/first_seen",
     "false_positives/*/suppressed_since",
+    "pending_since/*",
 }
 _SETS = {
     "entities/*/aliases",
     "entities/*/tags",
+    "entities/*/former_ids",
     "patterns/*/entities",
     "patterns/*/source_events",
     "action_feedback",
     "summary/pending_actions",
+    "summary/active_topics",
     "summary/domain_vocabulary",
     "meta/types",
 }
@@ -121,7 +125,7 @@ class _Registry(DataMerge):
 def _place(path: Path) -> str:
     """The path as the tables above spell it, with `*` for the name of a record."""
     parts = [key.replace("/", "//").replace("*", "**") or "/" if isinstance(key, str) else "*" for key in path]
-    for table in (("entities",), ("cache", "attachments")):
+    for table in (("entities",), ("cache", "attachments"), ("pending_since",)):
         if path[: len(table)] == table and len(path) > len(table):
             parts[len(table)] = "*"
     return "/".join(parts)
@@ -196,6 +200,9 @@ def _with_newer_state(values: Values) -> tuple[Values, int | None]:
     """Where both sides have entered a state, both get the newer one with its confidence. Also returns its side."""
     times = values.field("updated_at")
     newer = _greater_side(times.ours, times.theirs)
+    stated = [side for side in (OURS, THEIRS) if not get_text(values[side], "placeholder")]
+    if len(stated) == 1:  # A state that is known wins over none, whenever it began.
+        return Values(values.base, values[stated[0]], values[stated[0]]), stated[0]
     if newer is None:
         return values, None
     if not (times.is_changed_by(OURS) and times.is_changed_by(THEIRS)):

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from knowlint.formats.knowledge_layer import files
+from knowlint.formats.knowledge_layer.entities import state_of
 from knowlint.model.document import Document
 from knowlint.passages import EVENT_HALF_LIFE, Passage, Reader, read_record, strings
 from knowlint.text.times import instant
-from knowlint.text.values import get_list, get_object, get_text, get_texts
+from knowlint.text.values import Pointer, get_list, get_object, get_text, get_texts
 
 
 def _entities(document: Document) -> Iterator[Passage]:
     for key, entity in get_object(document.value, "entities").items():
-        status = get_text(get_object(entity, "current_state"), "status")
+        status = state_of(entity, get_object(entity, "current_state"))
         title = ", ".join(strings([get_text(entity, "name"), get_text(entity, "type"), status]))
         content = [title, _labelled(get_object(entity, "attributes"))]
         yield read_record(document, ("entities", key), "entity", content)._replace(
@@ -44,14 +45,22 @@ def _patterns(document: Document) -> Iterator[Passage]:
 
 def _events(document: Document) -> Iterator[Passage]:
     for pointer, event in document.records():
-        entities = get_texts(event, "entities")
-        yield read_record(document, pointer, "event", get_text(event, "summary"))._replace(
-            id=get_text(event, "id"),
-            about=" ".join([*map(_name, entities), *get_texts(event, "topics")]),
-            ts=instant(get_text(event, "ts")),
-            half_life=EVENT_HALF_LIFE,
-            cites=tuple(entities),
-        )
+        for index, decision in enumerate(get_list(get_object(event, "data"), "decisions")):
+            if get_text(event, "type") == "summary":
+                yield _event(document, (*pointer, "data", "decisions", index), decision)
+        yield _event(document, pointer, event)
+
+
+def _event(document: Document, pointer: Pointer, event: Any) -> Passage:
+    entities = get_texts(event, "entities")
+    names = [*map(_name, entities), *get_texts(get_object(event, "data"), "unknown_entities")]
+    return read_record(document, pointer, "event", get_text(event, "summary"))._replace(
+        id=get_text(event, "id"),
+        about=" ".join([*names, *get_texts(event, "topics")]),
+        ts=instant(get_text(event, "ts")),
+        half_life=EVENT_HALF_LIFE,
+        cites=tuple(entities),
+    )
 
 
 def _state(document: Document) -> Iterator[Passage]:

@@ -1,17 +1,18 @@
 """One project's files, taken together."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from knowlint.engine.workspace import Workspace
 from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.entities import Entity
-from knowlint.formats.knowledge_layer.events import Log, month_of
+from knowlint.formats.knowledge_layer.events import Event, Log, Tally, month_of
+from knowlint.formats.knowledge_layer.registries import State
 from knowlint.model.document import Claim, Kind
-from knowlint.text.source import nfc
+from knowlint.text.source import fold, nfc
 from knowlint.text.times import instant
-from knowlint.text.values import get_text
+from knowlint.text.values import get_list, get_text
 from knowlint.tree.paths import is_within, name_of
 
 SOURCES = (files.STATE, files.ENTITIES, files.RELATIONSHIPS, files.PATTERNS, files.EVENTS)
@@ -49,6 +50,26 @@ class Project:
         return self.model(files.PATTERNS) or []
 
     @cached_property
+    def state(self) -> State:
+        return self.model(files.STATE) or State("", {}, {}, {})
+
+    @cached_property
+    def false_positives(self) -> set[str]:
+        """The folded names that are no entities."""
+        paths = (claim.path for claim in self.claims(files.PATTERNS))
+        having = (path for path in paths if b"entity_name" in (self.workspace.tree.get(path) or b""))
+        entries = (each for path in having for each in get_list(self.workspace.document(path).value, "false_positives"))
+        return {fold(get_text(entry, "entity_name")) for entry in entries}
+
+    def tallies(self, entity: Entity) -> list[Tally]:
+        """Count an entity's events: under its id, under those merged into it, and by name from before it existed."""
+        ids, names = (entity.id, *entity.former_ids), set(map(fold, entity.names))
+        by_id = [log.by_entity[key] for log in self.logs.values() for key in ids if key in log.by_entity]
+        return by_id + [
+            log.by_unknown_name[name] for log in self.logs.values() for name in names & log.by_unknown_name.keys()
+        ]
+
+    @cached_property
     def logs(self) -> dict[str, Log]:
         """The event logs by month, oldest first."""
         models = ((claim.path, self.workspace.facts(claim.path).model) for claim in self.claims(files.EVENTS))
@@ -57,7 +78,11 @@ class Project:
     @cached_property
     def as_of(self) -> tuple[float, str] | None:
         """What stands for "now" in generated files: the newest time in the sources, as an instant and as written."""
-        times = [log.recent[-1].ts for log in self.logs.values() if log.recent]
+        return self.newest_time(event for log in self.logs.values() for event in log.recent if not event.is_of_pruning)
+
+    def newest_time(self, events: Iterable[Event]) -> tuple[float, str] | None:
+        """The newest time of these events, the entities and the patterns."""
+        times = [newest.ts] if (newest := max(events, default=None)) else []
         times += [entity.last_seen for entity in self.entities.values()]
         times += [get_text(pattern, "last_confirmed") for pattern in self.patterns]
         return max(((when, time) for time in times if (when := instant(time)) is not None), default=None)

@@ -1,30 +1,21 @@
-"""Keeping a project within its limits.
+"""Keeping a project within its limits."""
 
-Events that go are counted by a `summary` event, which is what lets the commit through.
-"""
-
-from collections import Counter
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any
 
-from knowlint.formats.knowledge_layer.log_copy import LogCopy
+from knowlint.formats.knowledge_layer.log_pruning import prune_logs
 from knowlint.formats.knowledge_layer.similarity import PatternIndex, absorb
-from knowlint.formats.knowledge_layer.store import Registry, Removal, Store
+from knowlint.formats.knowledge_layer.store import Registry, Removal, Store, object_in
 from knowlint.text.json_file import pretty
 from knowlint.text.measure import count_bytes
-from knowlint.text.source import clip
+from knowlint.text.source import fold
 from knowlint.text.times import DAY, instant
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
 
 # Room for what is written after the size is measured: the time, and the counts of the meta block.
 _SLACK = 32
 _NEWEST_FEEDBACK = 20
-_PRIORITIES = {"message": 0, "email_received": 1, "email_sent": 1, "status_change": 4, "decision": 4, "summary": 5}
-_OTHER, _URGENT = 2, 3
-# A log is cut to this share of its limit, so that the next batch does not add a summary again.
-_REFILL = 0.9
-_SUMMARY_BYTES = 2000
 
 
 class PrunableRecords:
@@ -87,24 +78,66 @@ class PrunableRecords:
 
 def prune(store: Store) -> None:
     """Remove what is too old or over a limit, and list it in `store.removals`."""
-    for step in (_prune_entities, _prune_relationships, _prune_patterns, _prune_logs, _prune_cache):
+    suppress_false_positives(store)
+    for step in (_prune_entities, _prune_relationships, _prune_patterns, prune_logs, _prune_state):
         step(store)
 
 
-def _prune_entities(store: Store) -> None:
+def suppress_false_positives(store: Store) -> None:
+    """Remove each entity whose name is a false positive. Of one that only has such an alias, the alias goes."""
+    entities, names = store.entities.value["entities"], store.false_positives - {""}
+    named = [key for key, entity in entities.items() if fold(get_text(entity, "name")) in names]
+    remove_entities(store, named, "a false positive")
+    for key, entity in entities.items():
+        for alias in [alias for alias in get_texts(entity, "aliases") if fold(alias) in names]:
+            what = f"the alias {alias} of {key}"
+            store.removals.append(Removal(store.entities.path, what, "a false positive", [deepcopy(entity)]))
+            entity["aliases"].remove(alias)
+
+
+def remove_entities(store: Store, keys: list[str], why: str) -> None:
+    before = dict(store.entities.value["entities"])
+    _entities(store).drop(keys, why)
+    _forget(store, before)
+
+
+def _entities(store: Store) -> PrunableRecords:
     entities = store.entities.value["entities"]
-    before = set(entities)
-    records = PrunableRecords(store, store.entities, entities, lambda key, entity: f"entity {key}", "last_seen")
+    return PrunableRecords(store, store.entities, entities, lambda key, entity: f"entity {key}", "last_seen")
+
+
+def _prune_entities(store: Store) -> None:
+    entities, records = store.entities.value["entities"], _entities(store)
+    before = dict(entities)
     records.drop_unused("unseen")
     records.drop_surplus()
     for key, entity in entities.items():
-        _fold_history(store, key, get_list(entity, "state_history"))
+        fold_history(store, key, get_list(entity, "state_history"))
     records.drop_until_it_fits()
-    if gone := before - entities.keys():
-        _drop_references(store, gone)
+    _forget(store, before)
 
 
-def _fold_history(store: Store, key: str, rows: list[Any]) -> None:
+def _forget(store: Store, before: dict[str, Any]) -> None:
+    """Drop what refers to the entities that have gone, and keep the names by which their events can be found."""
+    if not (gone := before.keys() - store.entities.value["entities"].keys()):
+        return
+    _drop_references(store, gone)
+    in_events = _ids_in_events(store)
+    for key in sorted(gone):
+        names = {field: before[key][field] for field in ("name", "type", "aliases") if field in get_object(before, key)}
+        for each in in_events.intersection([key, *get_texts(before[key], "former_ids")]):
+            object_in(store.state.value, "former_entities")[each] = names | {
+                "last_seen": get_text(before[key], "last_seen")
+            }
+
+
+def _ids_in_events(store: Store) -> set[str]:
+    stored = (log for month, log in store.project.logs.items() if store.log(month).size > 1)
+    added = (event for log in store.logs.values() for event in log.added)
+    return {key for log in stored for key in log.by_entity} | {key for each in added for key in each["entities"]}
+
+
+def fold_history(store: Store, key: str, rows: list[Any]) -> None:
     limit = store.entities.limits["history"]
     folded = rows[: len(rows) - limit + 1] if len(rows) > limit else []
     if folded and all(isinstance(row, dict) for row in folded):
@@ -176,7 +209,10 @@ def _merge_duplicates(store: Store, records: PrunableRecords) -> None:
             records.drop([index], f"merged into {get_text(kept, 'id')}")
 
 
-def _prune_cache(store: Store) -> None:
+def _prune_state(store: Store) -> None:
+    former = get_object(store.state.value, "former_entities")
+    for key in former.keys() - (_ids_in_events(store) if former else ()):
+        del former[key]
     entries = get_object(get_object(store.state.value, "cache"), "attachments")
     records = PrunableRecords(
         store, store.state, entries, lambda key, _: f"cache entry {key}", "last_used", "cached_at"
@@ -184,71 +220,4 @@ def _prune_cache(store: Store) -> None:
     records.drop_unused("unused")
     records.drop_surplus()
     records.drop_until_it_fits(by_halves=True)
-
-
-def _prune_logs(store: Store) -> None:
-    current = store.today[:7]
-    # The current month gets the summaries of the others, so it goes last.
-    for month in sorted({*store.logs, current}, key=lambda month: (month == current, month)):
-        log = store.log(month)
-        months, limit = log.limits["months"], log.limits["bytes"]
-        if _month_number(current) - _month_number(month) > months:
-            _replace_with_summary(store, log, list(log.events()), f"older than {months} months", keeps_ids=False)
-        elif log.size - 1 > limit:
-            excess = log.size - min(int(limit * _REFILL), limit - _SUMMARY_BYTES)
-            _replace_with_summary(
-                store, log, _least_important(log, excess), f"over the limit of {limit:,} bytes", keeps_ids=True
-            )
-
-
-def _month_number(month: str) -> int:
-    return int(month[:4]) * 12 + int(month[5:])
-
-
-def _least_important(log: LogCopy, excess: int) -> list[int]:
-    events, chosen = log.events(), []
-    for index in sorted(events, key=lambda index: _importance(events[index])):
-        if excess <= 0:
-            break
-        excess -= log.size_of(index)
-        chosen.append(index)
-    return chosen
-
-
-def _importance(event: Any) -> tuple[int, float]:
-    is_urgent = get_text(get_object(event, "data"), "urgency").upper() in ("HIGH", "URGENT")
-    priority = _PRIORITIES.get(get_text(event, "type"), _OTHER)
-    return max(priority, _URGENT * is_urgent), instant(get_text(event, "ts")) or 0
-
-
-def _replace_with_summary(store: Store, log: LogCopy, indexes: list[int], why: str, *, keeps_ids: bool) -> None:
-    if not indexes:
-        return
-    events = log.events()
-    gone = [events[index] for index in sorted(indexes)]
-    log.remove(indexes)
-    data = {"month": log.month, "count": len(gone), "total": sum(map(_events_represented, gone))}
-    data |= {field: _most_common(gone, field) for field in ("entities", "topics")}
-    if keeps_ids:
-        names = sorted((get_text(event, "id") for event in gone), key=lambda name: (len(name), name))
-        data["last_ids"] = sorted({name[:12]: name for name in names if name}.values())
-    summary = {"id": store.ids.event(store.today), "ts": store.stamp, "source": "knowlint", "type": "summary"}
-    words = clip(f"{len(gone):,} events of {log.month} pruned", log.limits["summary"])
-    store.log(store.today[:7]).append(summary | {"entities": [], "topics": [], "summary": words, "data": data})
-    store.removals.append(
-        Removal(log.path, f"{len(gone):,} events of {log.month}", f"{why}; see {summary['id']}", gone)
-    )
-
-
-def _events_represented(event: Any) -> int:
-    """How many recorded events this is, counting through the summaries of earlier prunings."""
-    data = get_object(event, "data")
-    is_ours = get_text(event, "type") == "summary" and get_text(event, "source") == "knowlint"
-    return int(get_number(data, "total") or get_number(data, "count")) if is_ours else 1
-
-
-def _most_common(events: list[Any], field: str) -> list[str]:
-    return [
-        clip(name, 64)
-        for name, _ in Counter(name for event in events for name in get_texts(event, field)).most_common(5)
-    ]
+    PrunableRecords(store, store.state, former, lambda key, _: f"the name of {key}", "last_seen").drop_until_it_fits()

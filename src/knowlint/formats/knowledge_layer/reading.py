@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from knowlint.engine.unreadable import NOT_AN_OBJECT, could_not_read, unreadable_config, unreadable_files
 from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.knowledge_layer import files
-from knowlint.formats.knowledge_layer.entities import records
+from knowlint.formats.knowledge_layer.entities import UNKNOWN, names_of, records, state_key, state_of
 from knowlint.formats.knowledge_layer.events import Event, Log, to_event
-from knowlint.formats.knowledge_layer.names import EntityIndex, names_of
+from knowlint.formats.knowledge_layer.ids import entity_id
+from knowlint.formats.knowledge_layer.names import EntityIndex
 from knowlint.formats.knowledge_layer.project import Project
 from knowlint.formats.knowledge_layer.results import EntityDetails
 from knowlint.model.document import Kind
@@ -17,7 +18,7 @@ from knowlint.notices import Notice
 from knowlint.text.source import fold, nfc
 from knowlint.text.suggest import did_you_mean
 from knowlint.text.times import instant
-from knowlint.text.values import get_text, get_texts
+from knowlint.text.values import get_object, get_text, get_texts
 
 
 class Query(NamedTuple):
@@ -29,22 +30,57 @@ class Query(NamedTuple):
     end: str | None = None
 
 
-def is_in_events(project: Project, entity_id: str) -> bool:
-    return any(nfc(entity_id) in log.by_entity for log in project.logs.values())
+class Subject(NamedTuple):
+    """How the events of one entity are known."""
+
+    ids: frozenset[str]
+    names: frozenset[str] = frozenset()
+    """Folded. An event from before the entity existed has one of them."""
+    split_from: str = ""
+    """Until it was split off, its events went under this id. Those that have its name in their summary are its own."""
+    created: float = 0
+
+    def may_be_in(self, log: Log) -> bool:
+        by_id = any(key in log.by_entity for key in (*self.ids, self.split_from))
+        return by_id or not self.names.isdisjoint(log.by_unknown_name)
+
+    def has(self, event: Event) -> bool:
+        if not self.ids.isdisjoint(event.entities) or not self.names.isdisjoint(event.unknown_names):
+            return True
+        is_shared = self.split_from in event.entities and event.instant <= self.created
+        return is_shared and any(name in fold(event.summary) for name in self.names)
 
 
-def find_entity(project: Project, name: str) -> str:
-    """The id that a name or alias means. The id of an entity that has been pruned still finds its events."""
-    if nfc(name) in project.entities or is_in_events(project, name):
-        return nfc(name)
-    registry = _registry(project)
-    found = EntityIndex(registry).matches(name)
-    if len(found) > 1:
-        raise RefusedError(f"{name} could be {' or '.join(found)}; give the id")
-    if not found:
-        known = [*registry, *(each for entity in registry.values() for each in names_of(entity))]
-        raise RefusedError(f"no entity {name}; {did_you_mean(name, known, 'give its id, name or alias')}")
-    return found[0]
+def is_in_events(project: Project, key: str) -> bool:
+    return any(nfc(key) in log.by_entity for log in project.logs.values())
+
+
+def find_subject(project: Project, name: str) -> tuple[str, Subject]:
+    """Find the entity that an id, name or alias means, and how to know its events. It may be gone from the registry."""
+    registry, former = _registry(project), project.state.former_entities
+    index = EntityIndex(registry)
+    if not (found := index.exact(name)):
+        # An entity that release 0.1.0 pruned has left only its id, which was made from its name.
+        ids = [nfc(name), *EntityIndex(former).exact(name), entity_id(name, lambda key: False)]
+        gone = [key for key in ids if key not in registry and is_in_events(project, key)]
+        names = {fold(name), *(fold(each) for key in gone for each in names_of(former.get(key)))}
+        subject = Subject(frozenset(gone), frozenset(names))
+        if any(map(subject.may_be_in, project.logs.values())):
+            return next(iter(gone), name), subject
+        found = index.matches(name)
+    if len(found) != 1:
+        raise no_entity(name, found, registry)
+    record = registry[found[0]]
+    own = frozenset([found[0], *get_texts(record, "former_ids")]), frozenset(map(fold, names_of(record)))
+    return found[0], Subject(*own, get_text(record, "split_from"), instant(record.get("created_at")) or 0)
+
+
+def no_entity(name: str, found: list[str], registry: dict[str, Any]) -> RefusedError:
+    """Say that a name means several entities, or none."""
+    if found:
+        return RefusedError(f"{name} could be {' or '.join(found)}; give the id")
+    known = [*registry, *(each for entity in registry.values() for each in names_of(entity))]
+    return RefusedError(f"no entity {name}; {did_you_mean(name, known, 'give its id, name or alias')}")
 
 
 def search_events(project: Project, query: Query, limit: int | None) -> list[dict[str, Any]]:
@@ -52,20 +88,19 @@ def search_events(project: Project, query: Query, limit: int | None) -> list[dic
     for bound in filter(None, (query.start, query.end)):
         if instant(bound) is None:
             raise KnowlintError(f"{bound} is not a date such as 2026-03-02")
-    if query.entity is not None:
-        query = query._replace(entity=find_entity(project, query.entity))
+    subject = None if query.entity is None else find_subject(project, query.entity)[1]
     is_range = (query.start or query.end) and query.entity is None and query.topic is None
-    found = sorted(_matching(project, query), key=lambda pair: pair[0], reverse=not is_range)
+    found = sorted(_matching(project, query, subject), key=lambda pair: pair[0], reverse=not is_range)
     return [record for _, record in found[:limit]]
 
 
 def describe_entity(project: Project, name: str, events: int) -> EntityDetails:
-    key = find_entity(project, name)
+    key, _ = find_subject(project, name)
     if key not in (registry := _registry(project)):
-        raise RefusedError(f"{key} is not in the registry any more; `knowlint events --entity {key}` shows its events")
+        raise RefusedError(f"{key} is not in the registry; `knowlint events --entity {key}` shows its events")
     relationships = project.model(files.RELATIONSHIPS) or []
     return {
-        "entity": registry[key],
+        "entity": _without_placeholder(registry[key]),
         "relationships": [
             each for each in relationships if key in (get_text(each, "source"), get_text(each, "target"))
         ],
@@ -92,17 +127,24 @@ def unreadable(project: Project, *kinds: Kind) -> Iterator[Notice]:
                     yield could_not_read(claim.path, reason, line)
 
 
+def _without_placeholder(entity: dict[str, Any]) -> dict[str, Any]:
+    current = dict(get_object(entity, "current_state"))
+    if state_of(entity, current) or not current.pop("placeholder", None):
+        return entity
+    return entity | {"current_state": current | {state_key(get_text(entity, "type")): UNKNOWN}}
+
+
 def _registry(project: Project) -> dict[str, Any]:
     documents = (project.workspace.document(claim.path) for claim in project.claims(files.ENTITIES))
     return next(map(records, documents), {})
 
 
-def _matching(project: Project, query: Query) -> Iterator[tuple[Event, dict[str, Any]]]:
+def _matching(project: Project, query: Query, subject: Subject | None) -> Iterator[tuple[Event, dict[str, Any]]]:
     # The cached facts of each log say what index.json does, and cannot be stale.
     for month, log in project.logs.items():
-        if _may_hold(month, log, query):
+        if _may_hold(month, log, query) and (not subject or subject.may_be_in(log)):
             for record in project.workspace.document(f"{project.knowledge}/events/{month}.jsonl").value:
-                if (event := to_event(record)) and _fits(event, query):
+                if (event := to_event(record)) and _fits(event, query) and (not subject or subject.has(event)):
                     yield event, record
 
 
@@ -115,7 +157,7 @@ def _may_hold(month: str, log: Log, query: Query) -> bool:
         not query.end or months_after(query.end) <= 1
     )
     has_topic = query.topic is None or fold(query.topic) in map(fold, log.by_topic)
-    return is_in_range and has_topic and (query.entity is None or query.entity in log.by_entity)
+    return is_in_range and has_topic
 
 
 def _fits(event: Event, query: Query) -> bool:
@@ -126,8 +168,7 @@ def _fits(event: Event, query: Query) -> bool:
         return event.instant - (instant(bound) or 0)
 
     return (
-        (query.entity is None or query.entity in event.entities)
-        and (query.topic is None or fold(query.topic) in map(fold, event.topics))
+        (query.topic is None or fold(query.topic) in map(fold, event.topics))
         and (not query.start or position(query.start) >= 0)
         and (not query.end or position(query.end) <= 0)
     )

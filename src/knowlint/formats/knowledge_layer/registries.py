@@ -21,11 +21,20 @@ _TOTALS = {
 class State(NamedTuple):
     project: str
     summary: dict[str, Any]
+    pending_since: dict[str, Any]
+    """The day on which each pending action was first recorded."""
+    former_entities: dict[str, Any]
+    """The names and types of the entities that are gone and that events still have, by id."""
 
 
 def read_state(document: Document) -> State | None:
     state = document.value
-    return State(get_text(state, "project"), get_object(state, "summary")) if isinstance(state, dict) else None
+    tables = (get_object(state, key) for key in State._fields[1:])
+    return State(get_text(state, "project"), *tables) if isinstance(state, dict) else None
+
+
+def former_ids(document: Document) -> list[str]:
+    return list(get_object(document.value, "former_entities"))
 
 
 def measure_state(document: Document) -> Iterator[Gauge]:

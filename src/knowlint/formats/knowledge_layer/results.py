@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
-from knowlint.formats.knowledge_layer.entities import state_of
+from knowlint.formats.knowledge_layer.entities import UNKNOWN, state_of
 from knowlint.results import as_json
 from knowlint.text.json_edit import one_line
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
@@ -25,7 +25,7 @@ class Pruned(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What `record` or `prune` did, or with `dry_run` would do."""
+    """What `record`, `correct` or `prune` did, or with `dry_run` would do."""
 
     project: str
     outcomes: list[Outcome]
@@ -70,9 +70,10 @@ def entity_sections(found: EntityDetails) -> list[tuple[str, list[str]]]:
 def _overview(entity: Any) -> list[str]:
     state, aliases = get_object(entity, "current_state"), get_texts(entity, "aliases")
     attributes = get_object(entity, "attributes").items()
-    since = get_text(state, "updated_at")[:10]
+    known = state_of(entity, state) != UNKNOWN
+    since = f"{state_of(entity, state)} since {get_text(state, 'updated_at')[:10]}" if known else "no state is known"
     return [
-        f"{state_of(entity, state)} since {since}, confidence {get_number(state, 'confidence')}",
+        f"{since}, confidence {get_number(state, 'confidence')}",
         f"mentions: {get_number(entity, 'mention_count')}, last seen {get_text(entity, 'last_seen')[:10]}",
         *([f"also called {', '.join(aliases)}"] if aliases else []),
         *(f"{key}: {value if isinstance(value, str) else one_line(value)}" for key, value in attributes),

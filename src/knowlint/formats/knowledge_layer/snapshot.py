@@ -1,13 +1,13 @@
 """Building a snapshot within its budget."""
 
 import json
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from knowlint.formats.knowledge_layer import files
-from knowlint.formats.knowledge_layer.entities import Entity, state_key
-from knowlint.formats.knowledge_layer.events import RECENT, Event
+from knowlint.formats.knowledge_layer.digest import Digest, KeyEntity, digest_of
+from knowlint.formats.knowledge_layer.entities import state_key
+from knowlint.formats.knowledge_layer.events import Event
 from knowlint.formats.knowledge_layer.project import Project
 from knowlint.text.json_file import pretty
 from knowlint.text.measure import count_bytes, count_tokens
@@ -18,7 +18,6 @@ from knowlint.text.values import get_number, get_object, get_text, get_texts
 
 AUTHORED = ("project_phase", "pending_actions", "domain_vocabulary")
 
-_MIN_CONFIDENCE = 0.7
 _DIGEST_LINE = 50
 _LONGEST_TEXT = 200
 
@@ -27,49 +26,55 @@ def current_snapshot(project: Project) -> Any:
     """What latest.json should say or, if a source is damaged, what it last said."""
     path = f"{project.knowledge}/snapshots/latest.json"
     previous = project.workspace.document(path).value
-    if not project.as_of or (project.damaged and previous):
+    if not (digest := digest_of(project)) or (project.damaged and previous):
         return previous
-    return json.loads(build_snapshot(project, project.as_of, previous, project.limits(files.SNAPSHOT, path)))
+    return json.loads(build_snapshot(project, digest, previous, project.limits(files.SNAPSHOT, path)))
 
 
-def build_snapshot(project: Project, as_of: tuple[float, str], previous: Any, limits: Mapping[str, int]) -> str:
+def build_snapshot(project: Project, digest: Digest, previous: Any, limits: Mapping[str, int]) -> str:
     """Generate the text of a snapshot.
 
     `previous` is the existing latest.json, which has the authored fields that state.json does not.
     """
-    since = as_of[0] - RECENT
-    recent = sorted((e for log in project.logs.values() for e in log.recent if e.instant >= since), reverse=True)
-    stated = state.summary if (state := project.model(files.STATE)) else {}
+    stated = project.state.summary
     authored = (
         get_object(previous, "summary") | {"domain_vocabulary": get_texts(previous, "domain_vocabulary")} | stated
     )
     phase = get_text(authored, "project_phase")
     summary: dict[str, Any] = {
         "project_phase": (_short(phase) if "project_phase" in stated else phase) or None,
-        "active_topics": _active_topics(recent),
+        "active_topics": [_short(topic) for topic in digest.topics],
         "pending_actions": [mask(action) for action in get_texts(authored, "pending_actions")],
     }
     snapshot: dict[str, Any] = {
         "version": "1.0",
         "project": _short(project.name),
-        "generated_at": as_of[1],
+        "generated_at": digest.as_of,
         "generated_by": "knowlint",
         "token_budget": limits["tokens"],
         "summary": summary,
-        "key_entities": _key_entities(project, recent, since, limits["entity-tokens"]),
-        "recent_events_digest": [_digest_line(event) for event in recent[:10]],
+        "key_entities": [_entity_row(each, limits["entity-tokens"]) for each in digest.entities],
+        "recent_events_digest": [_digest_line(event) for event in digest.events],
         "active_patterns": _active_patterns(project.patterns),
         "domain_vocabulary": [mask(term) for term in get_texts(authored, "domain_vocabulary")],
     }
     lists = [snapshot[key] for key in ("key_entities", "recent_events_digest", "active_patterns")]
     # What only latest.json holds is never trimmed: it would be gone for good.
     lists += [(summary | snapshot)[key] for key in AUTHORED[1:] if key in stated]
-    return _fit(snapshot, [*lists, summary["active_topics"]], limits)
+    days = [get_text(project.state.pending_since, each) or None for each in get_texts(stated, "pending_actions")]
+
+    def render() -> str:
+        """The lists are trimmed in the order of importance, and what is left of the events is shown newest first."""
+        shown = sorted(digest.events[: len(snapshot["recent_events_digest"])], reverse=True)
+        dated = {"pending_since": days[: len(summary["pending_actions"])]} if any(days) else {}
+        return pretty(snapshot | {"summary": summary | dated, "recent_events_digest": [*map(_digest_line, shown)]})
+
+    return _fit(snapshot, [*lists, summary["active_topics"]], render, limits)
 
 
-def _fit(snapshot: dict[str, Any], lists: list[list[Any]], limits: Mapping[str, int]) -> str:
+def _fit(snapshot: dict[str, Any], lists: list[list[Any]], render: Callable[[], str], limits: Mapping[str, int]) -> str:
     def fits() -> bool:
-        text = pretty(snapshot)
+        text = render()
         return count_tokens(text) <= limits["tokens"] and count_bytes(text) <= limits["bytes"]
 
     if not fits():
@@ -78,30 +83,19 @@ def _fit(snapshot: dict[str, Any], lists: list[list[Any]], limits: Mapping[str, 
             del items[limits["tokens"] // 2 :]  # An item takes two tokens at the least.
     while not fits() and any(lists):
         max(filter(None, lists), key=lambda items: count_tokens(repr(items))).pop()
-    return pretty(snapshot)
+    return render()
 
 
 def _short(text: str, length: int = _LONGEST_TEXT) -> str:
     return clip(mask(text), length)
 
 
-def _active_topics(recent: list[Event]) -> list[str]:
-    # Counter keeps the order of first sight among equals, so the newer topic wins a tie.
-    return [_short(topic) for topic, _ in Counter(topic for event in recent for topic in event.topics).most_common(5)]
-
-
-def _key_entities(project: Project, recent: list[Event], since: float, max_tokens: int) -> list[dict[str, str]]:
-    seen = [each for each in project.entities.values() if each.seen is not None and each.seen >= since]
-    sure = [entity for entity in seen if entity.confidence >= _MIN_CONFIDENCE and entity.name]
-    urgent = {name for event in recent if event.is_urgent for name in event.entities}
-    top = sorted(sure, key=lambda entity: (-entity.mention_count, entity.id))[:10]
-    return [_entity_row(project, entity, entity.id in urgent, max_tokens) for entity in top]
-
-
-def _entity_row(project: Project, entity: Entity, is_urgent: bool, max_tokens: int) -> dict[str, str]:
-    row = {"name": _short(entity.name), "type": entity.type, state_key(entity.type): entity.state}
-    tallies = (log.by_entity.get(entity.id) for log in project.logs.values())
-    if latest := max((tally.last for tally in tallies if tally), default=None):
+def _entity_row(key_entity: KeyEntity, max_tokens: int) -> dict[str, str]:
+    entity, latest, is_urgent = key_entity
+    row = {"name": _short(entity.name), "type": entity.type}
+    if entity.state:
+        row[state_key(entity.type)] = entity.state
+    if latest:
         row["latest"] = _short(latest.summary)
     if is_urgent:
         row["attention"] = "high"

@@ -97,6 +97,11 @@ class Store:
         return EntityIndex(self.entities.value["entities"])
 
     @cached_property
+    def former_index(self) -> EntityIndex:
+        """The entities that have been pruned or removed, by name."""
+        return EntityIndex(self.project.state.former_entities)
+
+    @cached_property
     def false_positives(self) -> set[str]:
         """The folded names that must not become entities."""
         return {fold(get_text(each, "entity_name")) for each in get_list(self.patterns.value, "false_positives")}

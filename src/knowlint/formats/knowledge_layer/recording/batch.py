@@ -15,7 +15,7 @@ from knowlint.text.values import get_text
 MIN_CONFIDENCE = 0.5
 CONFIDENCE_FIELDS = ("confidence", "basis", "support", "observed_at")
 
-_KIND = Kind("batch", Syntax.JSON)
+_KIND, _EVENTS = Kind("batch", Syntax.JSON), Kind("batch", Syntax.JSONL)
 _BASIS = {"direct": 95, "inferred": 75, "contextual": 55}
 _SUPPORT = {"multiple": 100, "single": 85, "metadata": 65}
 _RECENCY = ((0, 100), (7, 90), (30, 70))
@@ -23,15 +23,25 @@ _SHOWN = 10
 
 
 def read_batch(data: bytes, name: str, config: Config) -> dict[str, Any]:
-    """The batch with its secrets masked. Refuses one that is not valid, with each position and reason."""
+    """Read a batch, or events that stand one to a line, and mask its secrets.
+
+    One that is not valid is refused, with each position and reason.
+    """
     source, fault = decode_input(data)
     document = Document(name, data if fault else source.text.encode(), _KIND, config)
+    if not isinstance(document.value, dict) or _is_event(document.value):
+        lines = Document(name, document.bytes, _EVENTS, config)
+        document = lines if any(map(_is_event, lines.value[:1])) else document
     if faults := _syntax_faults(document) or _schema_faults(document):
         places = [f"{name}:{':'.join(map(str, document.source.position(at)))}: {why}" for at, why in sorted(faults)]
         more = [f"and {len(places) - _SHOWN} more"] if len(places) > _SHOWN else []
         raise RefusedError("\n".join(["the batch is not valid, so nothing was changed:", *places[:_SHOWN], *more]))
-    batch: dict[str, Any] = _masked(document.value)
+    batch: dict[str, Any] = _masked({"events": document.value} if document.kind is _EVENTS else document.value)
     return batch
+
+
+def _is_event(value: Any) -> bool:
+    return bool(get_text(value, "summary") or get_text(value, "source"))
 
 
 def _syntax_faults(document: Document) -> list[tuple[int, str]]:
@@ -44,6 +54,8 @@ def _syntax_faults(document: Document) -> list[tuple[int, str]]:
 def _schema_faults(document: Document) -> list[tuple[int, str]]:
     schema = load_bundled("batch")
     adapt_schema(schema["properties"]["events"]["items"], document.config)
+    if document.kind is _EVENTS:
+        schema = schema["properties"]["events"] | {"$defs": schema["$defs"]}
     return [
         ((document.at_name if found.of_name else document.at)(*found.pointer).start, f"{found.message}; {found.hint}")
         for found in Schema(schema).violations(document.value)

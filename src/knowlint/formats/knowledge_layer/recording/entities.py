@@ -4,77 +4,52 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from knowlint.formats.knowledge_layer.entities import STATES, state_key, state_of
+from knowlint.formats.knowledge_layer import states
+from knowlint.formats.knowledge_layer.entities import STATES, UNKNOWN, names_of
 from knowlint.formats.knowledge_layer.ids import entity_id
 from knowlint.formats.knowledge_layer.recording.batch import CONFIDENCE_FIELDS, MIN_CONFIDENCE, confidence_of
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
 from knowlint.formats.knowledge_layer.results import Outcome
+from knowlint.formats.knowledge_layer.states import Evidence
 from knowlint.formats.knowledge_layer.store import Store, list_in, object_in
 from knowlint.text.source import fold
-from knowlint.text.times import later
+from knowlint.text.times import earlier, later
 from knowlint.text.values import get_number, get_object, get_text
 
 _FIELDS = ("name", "type", "aliases", "matched_existing_id", "status_update", "new_attributes")
-# For an entity that comes with no state: of each type's states, the one that claims least.
-_FIRST_STATES = {
-    "vendor": "evaluating",
-    "person": "contact",
-    "product": "evaluating",
-    "project": "planning",
-    "organization": "partner",
-    "topic": "active",
-}
 
 
 def record_entity(store: Store, extracted: dict[str, Any]) -> Iterator[Outcome]:
     """Create an entity, or update the one that its name means."""
-    name, index = " ".join(extracted["name"].split()), store.entity_index
-    update = extracted.get("status_update") or {}
-    stated = (confidence_of(source, store.now) for source in (update, extracted))
-    confidence = next((value for value in stated if value is not None), MIN_CONFIDENCE)
-    found = _find(store, name, extracted)
-    if len(found) > 1:
+    name, confidence = " ".join(extracted["name"].split()), _confidence(store, extracted)
+    found, similar = _find(store, name, extracted)
+    if fold(name) in store.false_positives:
+        yield Outcome("entity", "skipped", "", f"{name} is a known false positive")
+    elif len(found) > 1:
         yield Outcome("entity", "skipped", "", f"{name} could be {' or '.join(found)}; give matched_existing_id")
     elif found:
-        entity = index.entities[found[0]]
-        entity["mention_count"] = int(get_number(entity, "mention_count")) + 1
-        mark_seen(entity, store.stamp)
-        change = _update_state(store, entity, update, confidence) if update else ""
-        taken = "" if found[0] in index.exact(name) else f", taken to be what {name} means"
-        yield Outcome("entity", "updated", found[0], f"{get_text(entity, 'name')}{taken}{change}")
-        yield from _add_details(store, found[0], [name, *extracted.get("aliases", [])], extracted)
-    elif fold(name) in store.false_positives:
-        yield Outcome("entity", "skipped", "", f"{name} is a known false positive")
+        yield from _update(store, found[0], name, extracted)
     elif confidence < MIN_CONFIDENCE:
         yield Outcome("entity", "skipped", "", f"{name} has a confidence of {confidence}, under {MIN_CONFIDENCE}")
     else:
-        key = _create(store, name, extracted["type"], update, confidence)
-        yield Outcome("entity", "created", key, name)
-        yield from _add_details(store, key, extracted.get("aliases", []), extracted)
+        entity = create_entity(store, name, extracted["type"], confidence)
+        if update := extracted.get("status_update"):
+            trigger = update.get("evidence", "first seen")
+            states.enter(entity, Evidence(update["new_status"], _observed(store, extracted), confidence, trigger))
+        doubt = f", a possible duplicate of {' or '.join(similar)}; if so, `knowlint correct merge` joins them"
+        yield Outcome("entity", "created", entity["id"], name + doubt * bool(similar))
+        yield from _add_aliases(store, entity["id"], extracted.get("aliases", []))
+        if attributes := _attributes(extracted):
+            entity["attributes"] = attributes
 
 
-def mark_seen(entity: dict[str, Any], time: str) -> None:
-    """Move an entity's `last_seen` forward to `time`."""
-    entity["last_seen"] = later(get_text(entity, "last_seen"), time)
-
-
-def _find(store: Store, name: str, extracted: dict[str, Any]) -> list[str]:
-    index, entity_type = store.entity_index, extracted["type"]
-    if (given := extracted.get("matched_existing_id")) in index.entities:
-        return [given]
-    if (exact := index.exact(name)) or fold(name) in store.false_positives:
-        return exact
-    by_alias = [key for alias in extracted.get("aliases", []) for key in index.exact(alias, entity_type)]
-    return list(dict.fromkeys(by_alias)) or index.matches(name, entity_type)
-
-
-def _create(store: Store, name: str, entity_type: str, update: dict[str, Any], confidence: float) -> str:
-    registry = store.entities.value["entities"]
-    key, state = (
-        entity_id(name, registry),
-        {state_key(entity_type): update.get("new_status", _FIRST_STATES[entity_type])},
-    )
-    registry[key] = {
+def create_entity(store: Store, name: str, entity_type: str, confidence: float) -> dict[str, Any]:
+    """Add an entity that has no state yet. One that was pruned gets its id back, and so its events."""
+    registry, former = store.entities.value["entities"], get_object(store.state.value, "former_entities")
+    own = (key for key in store.former_index.exact(name, entity_type) if key in former and key not in registry)
+    key = next(own, "") or entity_id(name, lambda key: key in former or bool(store.entity_index.exact(key)))
+    former.pop(key, None)
+    entity = registry[key] = {
         "id": key,
         "name": name,
         "type": entity_type,
@@ -82,52 +57,115 @@ def _create(store: Store, name: str, entity_type: str, update: dict[str, Any], c
         "created_at": store.stamp,
         "last_seen": store.stamp,
         "mention_count": 1,
-        "current_state": state | {"confidence": confidence, "updated_at": store.stamp},
-        "state_history": [state | {"from": store.stamp, "to": None, "trigger": update.get("evidence", "first seen")}],
+        "current_state": states.no_state(entity_type, confidence, store.stamp),
+        "state_history": [],
     }
-    store.entity_index.add(key, registry[key])
-    return key
+    store.entity_index.add(key, entity)
+    return entity
 
 
-def _add_details(store: Store, key: str, names: list[str], extracted: dict[str, Any]) -> Iterator[Outcome]:
+def mark_seen(entity: dict[str, Any], time: str) -> None:
+    """Move an entity's `last_seen` forward to `time`."""
+    entity["last_seen"] = later(get_text(entity, "last_seen"), time)
+
+
+def count_mention(entity: dict[str, Any]) -> None:
+    entity["mention_count"] = int(get_number(entity, "mention_count")) + 1
+
+
+def change_state(store: Store, entity: dict[str, Any], evidence: Evidence) -> str:
+    """Move an entity to a new state, note that among the decisions, and return it in words."""
+    name, change = get_text(entity, "name"), f"{states.state_now(entity) or UNKNOWN} -> {evidence.state}"
+    states.enter(entity, evidence)
+    entry = f"{name}: {change}" + (f" ({evidence.trigger})" if evidence.trigger else "")
+    add_entry(store, "decisions", entry, same=rf"{re.escape(name)}: \S* (?:->|→) {re.escape(evidence.state)}(?: .*)?")
+    return change
+
+
+def _find(store: Store, name: str, extracted: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """List the entities that a name means, and those that it only resembles."""
+    index, entity_type = store.entity_index, extracted["type"]
+    if given := index.exact(extracted.get("matched_existing_id") or ""):
+        return given, []
+    if exact := index.exact(name):
+        return exact, []
+    aliases = extracted.get("aliases", [])
+    by_alias = list(dict.fromkeys(key for alias in aliases for key in index.exact(alias, entity_type)))
+    # An alias that is another's name says who this is. One that is only another's alias, such as initials, does not.
+    if named := [key for key in by_alias if fold(get_text(index.entities[key], "name")) in map(fold, aliases)]:
+        return named, []
+    similar = by_alias or index.similar(name, entity_type)
+    if entity_type == "person" or extracted.get("matched_existing_id", "") is None:
+        return [], similar
+    return [key for key in similar if _agrees(index.entities[key], _attributes(extracted))], similar
+
+
+def _agrees(entity: Any, attributes: dict[str, Any]) -> bool:
+    known = get_object(entity, "attributes")
+    return all(fold(str(known[key])) == fold(str(attributes[key])) for key in known.keys() & attributes.keys())
+
+
+def _update(store: Store, key: str, name: str, extracted: dict[str, Any]) -> Iterator[Outcome]:
+    entity, time = store.entity_index.entities[key], _observed(store, extracted)
+    is_late = time != store.stamp and states.is_late(entity, time)
+    count_mention(entity)
+    mark_seen(entity, store.stamp)
+    change = _update_state(store, entity, extracted, is_late=is_late) if extracted.get("status_update") else ""
+    taken = "" if fold(name) in (fold(key), *map(fold, names_of(entity))) else f", taken to be what {name} means"
+    yield Outcome("entity", "updated", key, f"{get_text(entity, 'name')}{taken}{change}")
+    yield from _add_aliases(store, key, [name, *extracted.get("aliases", [])])
+    if attributes := _attributes(extracted):
+        known = object_in(entity, "attributes")
+        known.update({field: value for field, value in attributes.items() if not (is_late and field in known)})
+
+
+def _update_state(store: Store, entity: dict[str, Any], extracted: dict[str, Any], *, is_late: bool) -> str:
+    """Take in the evidence of a state if that is allowed, and return what happened in words."""
+    update, entity_type, old = extracted["status_update"], get_text(entity, "type"), states.state_now(entity)
+    new, time, still = update["new_status"], _observed(store, extracted), f"still {old or UNKNOWN}"
+    confidence = _confidence(store, extracted, is_of_past=is_late)
+    evidence = Evidence(new, time, confidence, update.get("evidence", ""))
+    if new not in STATES.get(entity_type, ("", ()))[1]:
+        return f" ({still}: a {entity_type} cannot be {new})"
+    if confidence < MIN_CONFIDENCE and new != old:
+        return f" ({still}: {new} has a confidence of only {confidence})"
+    if is_late:
+        is_added = confidence >= MIN_CONFIDENCE and states.insert(entity, evidence)
+        return f" ({still}: {new} was observed earlier, so it went into the history at {time})" * is_added
+    if new != old:
+        return f": {change_state(store, entity, evidence)}"
+    current = entity["current_state"]
+    current["confidence"] = max(get_number(current, "confidence"), confidence)
+    if confidence >= MIN_CONFIDENCE and "observed_at" in extracted | update:
+        states.confirm(entity, time)
+    return ""
+
+
+def _observed(store: Store, extracted: dict[str, Any]) -> str:
+    """When something was seen, which is now at the latest."""
+    time = get_text(extracted.get("status_update"), "observed_at") or get_text(extracted, "observed_at")
+    return store.stamp if time in ("", store.today) else earlier(time, store.stamp)
+
+
+def _confidence(store: Store, extracted: dict[str, Any], *, is_of_past: bool = False) -> float:
+    """Age makes evidence say less of the present, but no less of its own time."""
+    time = {"observed_at": store.stamp if is_of_past else _observed(store, extracted)}
+    stated = (confidence_of(source | time, store.now) for source in (extracted.get("status_update") or {}, extracted))
+    return next((value for value in stated if value is not None), MIN_CONFIDENCE)
+
+
+def _add_aliases(store: Store, key: str, names: list[str]) -> Iterator[Outcome]:
     index = store.entity_index
     for name in names:
         owners = index.exact(name)
-        if not owners:
+        if owners and key not in owners:
+            yield Outcome("entity", "skipped", key, f"the alias {name} already names {owners[0]}")
+        elif not owners and fold(name) not in store.false_positives:
             list_in(index.entities[key], "aliases").append(name)
             index.add_name(key, name)
-        elif key not in owners:
-            yield Outcome("entity", "skipped", key, f"the alias {name} already names {owners[0]}")
-    # A field that the batch's schema does not know is kept as an attribute.
+
+
+def _attributes(extracted: dict[str, Any]) -> dict[str, Any]:
+    """A field that the batch's schema does not know is kept as an attribute too."""
     unknown = {field: value for field, value in extracted.items() if field not in (*_FIELDS, *CONFIDENCE_FIELDS)}
-    if attributes := unknown | get_object(extracted, "new_attributes"):
-        object_in(index.entities[key], "attributes").update(attributes)
-
-
-def _update_state(store: Store, entity: dict[str, Any], update: dict[str, Any], confidence: float) -> str:
-    """Move an entity to a new state if that is allowed, and return what happened in words."""
-    entity_type, current = get_text(entity, "type"), get_object(entity, "current_state")
-    old, new = state_of(entity, current), update["new_status"]
-    if new == old:
-        current["confidence"] = max(get_number(current, "confidence"), confidence)
-        return ""
-    if new not in STATES.get(entity_type, ("", ()))[1]:
-        return f" (still {old}: a {entity_type} cannot be {new})"
-    if confidence < MIN_CONFIDENCE:
-        return f" (still {old}: {new} has a confidence of only {confidence})"
-
-    key, rows, evidence = state_key(entity_type), list_in(entity, "state_history"), update.get("evidence", "")
-    if not rows and old:
-        rows.append({key: old, "from": get_text(current, "updated_at") or store.stamp, "to": None})
-    when = store.stamp
-    if rows and isinstance(rows[-1], dict):
-        when = later(later(get_text(rows[-1], "from"), get_text(rows[-1], "to")), when)
-        rows[-1]["to"] = rows[-1].get("to") or when
-    rows.append({key: new, "from": when, "to": None, "trigger": evidence})
-    others = {field: value for field, value in current.items() if field not in ("status", key)}
-    entity["current_state"] = {key: new} | others | {"confidence": confidence, "updated_at": when}
-
-    name = get_text(entity, "name")
-    entry = f"{name}: {old} -> {new}" + (f" ({evidence})" if evidence else "")
-    add_entry(store, "decisions", entry, same=rf"{re.escape(name)}: \S* (?:->|→) {re.escape(new)}(?: .*)?")
-    return f": {old} -> {new}"
+    return unknown | get_object(extracted, "new_attributes")

@@ -1,16 +1,18 @@
 """Recording what refers to entities: relationships, events and patterns."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.recording.batch import CONFIDENCE_FIELDS, MIN_CONFIDENCE, confidence_of
-from knowlint.formats.knowledge_layer.recording.entities import mark_seen
+from knowlint.formats.knowledge_layer.recording.entities import count_mention, mark_seen
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
+from knowlint.formats.knowledge_layer.recording.repeats import Repeats
 from knowlint.formats.knowledge_layer.results import Outcome
 from knowlint.formats.knowledge_layer.similarity import PatternIndex, absorb
 from knowlint.formats.knowledge_layer.store import Store
-from knowlint.text.source import clip
+from knowlint.text.source import clip, fold
 from knowlint.text.times import earlier, later
 from knowlint.text.values import get_text
 
@@ -18,7 +20,9 @@ from knowlint.text.values import get_text
 class Linker:
     """Records relationships, events and patterns. It caches what names mean, so the batch's entities come first."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, counted: Iterable[str]) -> None:
+        """`counted` are the ids whose mention the batch has counted already. An event of theirs is that mention."""
+        self._counted, self._repeats = Counter(counted), Repeats(store, self._identify)
         self._store, self._entities = store, store.entity_index.entities
         self._relationships = {_ends(each): each for each in reversed(store.relationships.value["relationships"])}
         self._patterns = PatternIndex(store.patterns.value["patterns"])
@@ -53,6 +57,11 @@ class Linker:
     def event(self, extracted: dict[str, Any], run: int) -> Iterator[Outcome]:
         store = self._store
         time, summary = extracted.get("ts", store.stamp), extracted["summary"]
+        if isinstance(given := extracted.get("id"), str | int) and not str(given).startswith("evt_"):
+            extracted = {"source_id": given} | extracted
+        if known := self._repeats.stored_as(extracted):
+            yield Outcome("event", "skipped", known, f"it is stored already: {summary}")
+            return
         log, name = store.log(time[:7]), store.ids.event(time[:10])
         entities, unknown = self._resolve(extracted.get("entities", []), earlier(time, store.stamp))
         data = extracted.get("data", {}) | ({"unknown_entities": unknown} if unknown else {})
@@ -60,7 +69,13 @@ class Linker:
             data, summary = data | {"full_summary": summary}, clip(summary, log.limits["summary"])
         event = {"id": name, "ts": time, "source": extracted["source"], "type": extracted["type"], "entities": entities}
         event |= {"topics": extracted.get("topics", []), "summary": summary} | ({"data": data} if data else {})
-        log.append(event | {"run_id": run} | {key: value for key, value in extracted.items() if key not in event})
+        event |= {"run_id": run} | {key: value for key, value in extracted.items() if key not in event}
+        log.append(event)
+        self._repeats.add(event)
+        for key in entities:
+            self._counted[key] -= 1
+            if self._counted[key] < 0:
+                count_mention(self._entities[key])
         self._events.add(name)
         yield Outcome("event", "created", name, summary)
         yield from (Outcome("entity", "skipped", "", f"in {name}: {self._why_unknown(each)}") for each in unknown)
@@ -102,8 +117,13 @@ class Linker:
 
     def _matches(self, name: str) -> list[str]:
         if name not in self._known_matches:
-            self._known_matches[name] = self._store.entity_index.matches(name)
+            is_suppressed = fold(name) in self._store.false_positives
+            self._known_matches[name] = [] if is_suppressed else self._store.entity_index.matches(name)
         return self._known_matches[name]
+
+    def _identify(self, name: str) -> str:
+        found = self._matches(name) or self._store.former_index.exact(name)
+        return found[0] if len(found) == 1 else fold(name)
 
     def _resolve(self, names: list[str], time: str) -> tuple[list[str], list[str]]:
         """The ids, and the names that have none.
@@ -116,7 +136,12 @@ class Linker:
         return ids, [name for name in names if len(self._matches(name)) != 1]
 
     def _why_unknown(self, name: str) -> str:
-        return f"{name} could be {' or '.join(found)}" if (found := self._matches(name)) else f"no entity {name}"
+        if found := self._matches(name):
+            return f"{name} could be {' or '.join(found)}"
+        if fold(name) in self._store.false_positives:
+            return f"{name} is a known false positive"
+        similar = self._store.entity_index.similar(name)
+        return f"no entity {name}" + f", a possible duplicate of {' or '.join(similar)}" * bool(similar)
 
 
 def _ends(relationship: Any) -> tuple[str, ...]:

@@ -8,13 +8,20 @@ from knowlint.formats.knowledge_layer.store import Store
 from knowlint.places import HOME
 from knowlint.text.source import nfc
 
+_NOTEPADS = ("decisions", "learnings", "issues", "problems")
 _LOOK_BACK = 5
+
+
+def create_notepads(store: Store) -> None:
+    """Start each notepad that the project lacks."""
+    for notepad in _NOTEPADS:
+        if not store.project.workspace.tree.paths.spelled(path := _path(store, notepad)) and path not in store.notes:
+            store.notes[path].append(_heading(notepad))
 
 
 def add_entry(store: Store, notepad: str, entry: str, same: str = "") -> bool:
     """Add a dated line, unless one of the last has the same text or fits the pattern `same`. Return whether it did."""
-    base, _, name = store.project.folder.rpartition(HOME)
-    path, entry = f"{base}.omc/notepads{name}/{notepad}.md", " ".join(entry.split())
+    path, entry = _path(store, notepad), " ".join(entry.split())
     workspace = store.project.workspace
     document = workspace.document(path)
     if path in workspace.tree.paths and not workspace.facts(path).is_readable:
@@ -28,9 +35,20 @@ def add_entry(store: Store, notepad: str, entry: str, same: str = "") -> bool:
     if any(re.fullmatch(rf"- \[[^]]*\] {same or re.escape(entry)}", line.strip()) for line in lines[-_LOOK_BACK:]):
         return False
     if not lines:
-        store.notes[path] += f"# {notepad.capitalize()}", ""
+        store.notes[path] += _heading(notepad), ""
+    elif lines == [_heading(notepad)] and not document.text.endswith("\n\n"):
+        store.notes[path].append("")
     store.notes[path].append(f"- [{store.today}] {entry}")
     return True
+
+
+def _path(store: Store, notepad: str) -> str:
+    base, _, name = store.project.folder.rpartition(HOME)
+    return f"{base}.omc/notepads{name}/{notepad}.md"
+
+
+def _heading(notepad: str) -> str:
+    return f"# {notepad.capitalize()}"
 
 
 def _written_lines(workspace: Workspace, path: str) -> list[str]:

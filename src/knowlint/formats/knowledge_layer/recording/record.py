@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from knowlint.formats.knowledge_layer.pruning import suppress_false_positives
 from knowlint.formats.knowledge_layer.recording.entities import record_entity
 from knowlint.formats.knowledge_layer.recording.links import Linker
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
@@ -11,7 +12,7 @@ from knowlint.formats.knowledge_layer.results import Outcome
 from knowlint.formats.knowledge_layer.store import Store, list_in, object_in
 from knowlint.text.source import fold
 from knowlint.text.times import DAY, day_of, later
-from knowlint.text.values import get_number, get_object, get_text
+from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
 from knowlint.tree.view import blob_id
 
 _MAX_DIGESTS = 500
@@ -24,9 +25,10 @@ def is_repeat(store: Store, batch: dict[str, Any]) -> bool:
 def apply_batch(store: Store, batch: dict[str, Any]) -> list[Outcome]:
     run = int(get_number(store.state.value, "run_count")) + 1
     outcomes = list(_corrections(store, batch))
+    suppress_false_positives(store)
     for entity in batch.get("extracted_entities", []):
         outcomes += record_entity(store, entity)
-    linker = Linker(store)
+    linker = Linker(store, (each.id for each in outcomes if each.subject == "entity" and each.action != "skipped"))
     for relationship in batch.get("extracted_relationships", []):
         outcomes += linker.relationship(relationship)
     for event in batch.get("events", []):
@@ -51,7 +53,15 @@ def _corrections(store: Store, batch: dict[str, Any]) -> Iterator[Outcome]:
             store.false_positives.add(name)
             list_in(store.patterns.value, "false_positives").append(entry | {"suppressed_since": store.stamp})
             yield Outcome("false-positive", "created", "", entry["entity_name"])
+    given = [
+        dict(each, created_at="")
+        for each in get_list(store.patterns.value, "action_feedback")
+        if isinstance(each, dict)
+    ]
+    known = set(map(_digest, given))
     for entry in batch.get("action_feedback", []):
+        if _digest(entry | {"created_at": ""}) in known:
+            continue
         list_in(store.patterns.value, "action_feedback").append(entry | {"created_at": store.stamp})
         yield Outcome("feedback", "created", "", entry["correction"])
 
@@ -62,6 +72,11 @@ def _update_state(store: Store, batch: dict[str, Any], run: int) -> None:
     for key in ("summary", "cursors", "cache"):
         if batch.get(key):
             _merge(object_in(state, key), batch[key])
+    if "pending_actions" in get_object(batch, "summary"):
+        # One that was there before, with no date, is of no known day.
+        dated, old = get_object(state, "pending_since"), set(get_texts(store.project.state.summary, "pending_actions"))
+        actions = (each for each in batch["summary"]["pending_actions"] if each in dated or each not in old)
+        state["pending_since"] = {action: dated.get(action, store.today) for action in actions}
     for key, entry in get_object(batch.get("cache"), "attachments").items():
         if "last_used" not in entry and "cached_at" not in entry:
             state["cache"]["attachments"][key]["last_used"] = store.stamp

@@ -36,7 +36,7 @@ def stale_generated(workspace: Workspace, group: str) -> Iterator[Problem]:
     project = project_in(workspace, group)
     if not project or workspace.config.problems or not project.claims(files.INDEX, files.SNAPSHOT):
         return
-    for path, before, after, _ in generate_project(project).edits:
+    for path, before, after, _ in generate_project(project).overdue:
         if before is not None and after is not None:
             document = workspace.document(path)
             place = document.at(*_first_difference(document.value, json.loads(after)))

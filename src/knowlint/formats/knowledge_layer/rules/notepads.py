@@ -6,9 +6,8 @@ from datetime import date
 
 from knowlint.engine.rule import note_rule
 from knowlint.engine.workspace import ByContent, Workspace
-from knowlint.formats.knowledge_layer.entities import STATES, records
+from knowlint.formats.knowledge_layer.entities import STATES, UNKNOWN, names_of, records
 from knowlint.formats.knowledge_layer.files import ENTITIES, EVENTS, NOTEPAD
-from knowlint.formats.knowledge_layer.names import names_of
 from knowlint.model.document import Document
 from knowlint.model.problem import Place, Problem, Severity
 from knowlint.model.rule import file_rule
@@ -90,7 +89,7 @@ def unknown_state(workspace: Workspace, note: str) -> Iterator[Problem]:
         if not any(closest(change[side], _ALL_STATES) for side in ("old", "new")):
             continue
         for side in ("old", "new"):
-            if states and change[side] not in (*states, side):  # The editor's blanks are called old and new.
+            if states and change[side] not in (*states, side, UNKNOWN):  # The editor's blanks are called old and new.
                 hint = did_you_mean(change[side], states, f"use one of {', '.join(states)}")
                 message = f"{'an' if entity_type[0] in 'aeiou' else 'a'} {entity_type} has no {key} {change[side]}"
                 yield Problem(Place(note, *change.span(side)), message, hint)

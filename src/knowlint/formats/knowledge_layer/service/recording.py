@@ -1,17 +1,18 @@
-"""Recording a batch and pruning, with a copy of the pruned records that git does not hold."""
+"""Recording a batch, correcting an entity and pruning, with a copy of the pruned records that git does not hold."""
 
 import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from knowlint import clock
 from knowlint.api.transaction import Folder, Transaction, transaction
 from knowlint.errors import KnowlintError, RefusedError
-from knowlint.formats.knowledge_layer import pruning
+from knowlint.formats.knowledge_layer import corrections, files, pruning
 from knowlint.formats.knowledge_layer.project import SOURCES
 from knowlint.formats.knowledge_layer.recording.batch import read_batch
+from knowlint.formats.knowledge_layer.recording.notepads import create_notepads
 from knowlint.formats.knowledge_layer.recording.record import apply_batch, is_repeat
 from knowlint.formats.knowledge_layer.results import Outcome, Pruned, Report
 from knowlint.formats.knowledge_layer.service.projects import open_project, require_files
@@ -19,10 +20,21 @@ from knowlint.formats.knowledge_layer.store import Removal, Store
 from knowlint.model.document import Document
 from knowlint.storage.other_branches import OtherBranches
 from knowlint.text.json_edit import one_line
+from knowlint.text.secrets import mask
 from knowlint.text.source import Source
+from knowlint.text.values import normalized
 from knowlint.tree.paths import name_of
 from knowlint.tree.view import FileEdit, UnreadableError
 
+Correction = Literal["merge", "split", "rename", "remove", "state"]
+
+_VALUES = {
+    "merge": "the entity to merge it into",
+    "split": "the alias to take off",
+    "rename": "the new name",
+    "remove": "",
+    "state": "the state",
+}
 _BATCH_KINDS = {
     "extracted_entities": "entity",
     "extracted_relationships": "relationship",
@@ -54,7 +66,48 @@ def record_file(data: bytes, name: str, project: str | None, root: Folder, *, dr
         repeated = is_repeat(store, batch)
         outcomes = [] if repeated else apply_batch(store, batch)
         _require_grants(current, store, batch)
-        return Report(store.project.name, [], [], [], repeated=True) if repeated else _finish(current, store, outcomes)
+        if repeated:
+            return Report(store.project.name, [], [], [], repeated=True)
+        create_notepads(store)
+        pruning.prune(store)
+        return _write(current, store, outcomes)
+
+
+def correct(
+    action: Correction,
+    entity: str,
+    value: str | None = None,
+    *,
+    reason: str = "",
+    since: str | None = None,
+    project: str | None = None,
+    root: Folder = ".",
+    dry_run: bool = False,
+) -> Report:
+    """Correct an entity, given by its id, name or alias. Events stay as they are, and are still found.
+
+    `value` is the entity to `merge` it into, the alias to `split` off, the name to `rename` it to, or its `state`,
+    which holds from `since`. `remove` takes none.
+    """
+    if action not in _VALUES:
+        raise KnowlintError(f"no correction {action}; there are {', '.join(_VALUES)}")
+    value, reason = (mask(" ".join(normalized(text).split())) for text in (value or "", reason))
+    if bool(value) != bool(_VALUES[action]):
+        raise KnowlintError(f"{action} needs {_VALUES[action] or 'nothing but the entity'}")
+    if since is not None and action != "state":
+        raise KnowlintError("only a state has a time since which it holds")
+    with transaction(root, writes=not dry_run) as current:
+        found = open_project(current, project)
+        require_files(current, found, "write", files.ENTITIES)
+        store = Store(found, clock.now(), OtherBranches(current.repository).versions)
+        if action == "state":
+            outcomes = list(corrections.set_state(store, entity, value, reason, since))
+        elif action == "remove":
+            outcomes = corrections.remove(store, entity, reason)
+        else:
+            change = {"merge": corrections.merge, "split": corrections.split, "rename": corrections.rename}[action]
+            outcomes = list(change(store, entity, value))
+        return _write(current, store, outcomes)
 
 
 def prune(*, project: str | None = None, root: Folder = ".", dry_run: bool = False) -> Report:
@@ -62,7 +115,9 @@ def prune(*, project: str | None = None, root: Folder = ".", dry_run: bool = Fal
     with transaction(root, writes=not dry_run) as current:
         found = open_project(current, project)
         require_files(current, found, "write", *SOURCES)
-        return _finish(current, Store(found, clock.now(), OtherBranches(current.repository).versions), [])
+        store = Store(found, clock.now(), OtherBranches(current.repository).versions)
+        pruning.prune(store)
+        return _write(current, store, [])
 
 
 def _require_grants(current: Transaction, store: Store, batch: Mapping[str, Any]) -> None:
@@ -78,14 +133,15 @@ def _require_grants(current: Transaction, store: Store, batch: Mapping[str, Any]
     if not paths["note"] or any(batch.get(key) for key in ("summary", "cursors", "cache")):
         paths["note"].append(store.state.path)
     kinds = {_BATCH_KINDS.get(key, "note") for key, value in batch.items() if value}
+    if batch.get("false_positives") and any(each.path == store.entities.path for each in store.removals):
+        kinds.add("entity")
     for kind in sorted(kinds) or ["note"]:
         for path in paths[kind]:
             current.require("write", kind, path)
 
 
-def _finish(current: Transaction, store: Store, outcomes: list[Outcome]) -> Report:
-    """Prune, keep the copy, and write."""
-    pruning.prune(store)
+def _write(current: Transaction, store: Store, outcomes: list[Outcome]) -> Report:
+    """Keep the copy, and write."""
     edits = store.edits()
     copy_path, copy_edits = _keep_copy(current, store)
     current.write(edits + copy_edits)
