@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from knowlint.formats.assistant.plain.decide import decide, read_request
+from knowlint.formats.assistant.plain.decide import decide
+from knowlint.formats.assistant.plain.sentence import read_request
 from knowlint.formats.assistant.wording import DeclinedError, language_of
 
 
@@ -108,7 +109,7 @@ remind me to take out the trash Monday nights at 9 => +Take out the trash 21:00 
 from now on remind me to floss at 10pm => +Floss 22:00
 from now on remind me to stretch on Saturdays at 10am => +Stretch 10:00 6
 오전 11시에 환기 알림 좀 => +환기 11:00
-토요일 오후 2시에 빨래 알림이 필요해 => +빨래 14:00 6
+토요일마다 오후 2시에 빨래 알림이 필요해 => +빨래 14:00 6
 저녁 8시에 복습 알림 넣어줘 주말은 빼고 => +복습 20:00 1-5
 아침 일곱시에 약 먹는 거 잊지 않게 알려줘 => +약 먹기 07:00
 앞으로 밤 10시에 양치하라고 알려줘 => +양치하기 22:00
@@ -161,6 +162,12 @@ I want the journal reminder to be at 11pm => journal 23:00
 스트레칭 알림 이제 오후 5시에 보내줘 => r1 17:00 1-5
 스트레칭 알림 너무 이르니까 5시로 바꿔줘 => r1 17:00 1-5
 스트레칭 알림 바꿔줘 4시로 => r1 16:00 1-5
+delete the stretch rule on Fridays => stretch 15:30 1-4
+change the stretch rule to Monday and Friday => stretch 15:30 1-5 5-1
+make the stretch reminder also run on weekends => stretch 15:30
+add Saturday to the stretch reminder => stretch 15:30 1-6
+스트레칭 알림 금요일은 빼줘 => r1 15:20 1-4
+스트레칭 알림 주말에도 울리게 해줘 => r1 15:20
 """
 
 DELETING = """
@@ -199,7 +206,6 @@ delete the pills reminder
 move the pills reminder to 9
 delete the yoga rule
 delete all rules
-delete the stretch rule on Fridays
 delete the stretch rule if I ask again
 delete the stretch and journal rules
 delete every reminder except the stretch one
@@ -227,9 +233,9 @@ remind me on Friday night at 1 to sleep
 move the stretch reminder to the morning
 move the stretch reminder to 9:30
 move the stretch reminder to 4pm tomorrow
-change the stretch rule to Monday and Friday
-make the stretch reminder also run on weekends
-add Saturday to the stretch reminder
+remind me on Friday at 5pm to call Sam
+토요일 오후 2시에 빨래 알림이 필요해
+no stretch reminder on Friday
 월 오전 9시에 회의 알림 넣어줘
 오전 9시에 주 3회 운동 알림 넣어줘
 have you set a reminder at 9am to jog?
@@ -250,7 +256,6 @@ remind me at 6pm to plan the weekend
 약 알림 지워줘
 요가 알림을 5시로 바꿔줘
 알림 다 지워줘
-스트레칭 알림 금요일은 빼줘
 스트레칭 알림 오늘만 꺼줘
 스트레칭 빼고 알림 전부 삭제해줘
 7시에 산책 알림 넣어줘
@@ -263,7 +268,6 @@ remind me at 6pm to plan the weekend
 비 오면 오전 8시에 우산 챙기라고 알려줘
 오후 3시 10분 전에 회의 알림 넣어줘
 금요일 밤 1시에 취침 알림 넣어줘
-스트레칭 알림 주말에도 울리게 해줘
 don't 08:00 깨워
 오후 3시에 낮잠 알림이 필요해?
 remind me to swim at 4pm instead

@@ -10,41 +10,43 @@ _SMALL = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: number for number, word in enumerate(_SMALL.split(), 1)}
 _NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 _NUMBERS |= {"a": 1, "an": 1, "oh": 0, "quarter": 15, "half": 30}
-_HOUR = rf"(?:[0-9]{{1,2}}|{'|'.join(_SMALL.split())})"
+HOUR = rf"(?:[0-9]{{1,2}}|{'|'.join(_SMALL.split())})"
 _MINUTES = r"(?:(?:twenty|thirty|forty|fifty)(?:[ -]five)?|fifteen|ten|(?:oh )?five)"
 _MERIDIEM = r"[ap]\.?m\b\.?"
 _AT = r"(?:(?:\bat|@) ?(?:about |around |exactly )?|\baround )"
-_CLOCK = (
-    rf"(?P<at>{_AT})?(?<![\w:./$-])"
+CLOCK = (
+    rf"(?P<marked>{_AT})?(?<![\w:./$-])"
     rf"(?:(?:a )?(?P<offset>half|quarter|{_MINUTES}|[0-9]{{1,2}}(?= minutes| past))"
     r"(?: minutes)? (?P<side>past|after|to) )?"
-    rf"(?P<hour>{_HOUR})(?:[:.](?P<digits>[0-9]{{2}})|(?<![0-9])[ -](?P<spelt>{_MINUTES}))?"
+    rf"(?P<hour>{HOUR})(?:[:.](?P<digits>[0-9]{{2}})|(?<![0-9])[ -](?P<spelt>{_MINUTES}))?"
     rf"(?P<oclock> o'?clock)?(?: ?(?P<meridiem>{_MERIDIEM}))?(?: sharp)?(?![\w:/])"
     # A bare number is a time only if something marks it as one.
-    r"(?(at)|(?(offset)|(?(oclock)|(?(meridiem)|(?(digits)(?<!\.[0-9]{2})|"
+    r"(?(marked)|(?(offset)|(?(oclock)|(?(meridiem)|(?(digits)(?<!\.[0-9]{2})|"
     r"(?= in the (?:morn|after|even)| at night))))))"
 )
 
 _PARTS = {"morning": MORNING, "afternoon": AFTERNOON, "evening": EVENING, "night": NIGHT}
-_PART = "|".join(_PARTS)
-_DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|weds?|thur?s?|fri|sat|sun)\b"
+PART = "|".join(_PARTS)
+DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|weds?|thur?s?|fri|sat|sun)\b"
 _GROUP = r"(?:week ?days?|week ?nights?|(?:work|working|business) ?days?|weekends?)\b"
 _THROUGH = r"(?: ?[-–~] ?| (?:to|through|thru|till|until) )"
-_ITEM = rf"(?:{_DAY}(?:{_THROUGH}{_DAY})?|{_GROUP})"
-_DAYS = rf"{_ITEM}(?:(?:,? (?:and|&) |, ?| ?/ ?| )(?:on )?{_ITEM})*(?!')"
+_ITEM = rf"(?:{DAY}(?:{_THROUGH}{DAY})?|{_GROUP})"
+DAYS = rf"{_ITEM}(?:(?:,? (?:and|&) |, ?| ?/ ?| )(?:on )?{_ITEM})*(?!')"
 # A day can also be what a reminder is about ("plan the weekend"), so it needs a preposition or a place that shows it.
 _BEFORE_DAYS = (
     rf"(?:(?:on|every|each|during|from|at) (?:the )?|^(?:the )?|(?<={GAP} )|(?<=\bme )|(?<=\ba )|(?<=reminder for )|"
-    rf"(?<!the )(?<!my )(?<!for )(?=\w+(?:days|ends)\b|{_DAY}{_THROUGH}{_DAY}|\w+day(?: (?:{_PART})s?)? {GAP}))"
+    rf"(?<!the )(?<!my )(?<!for )(?=\w+(?:days|ends)\b|{DAY}{_THROUGH}{DAY}|\w+day(?: (?:{PART})s?)? {GAP}))"
 )
 
 DURATION = (
-    rf"(?:half an hour|an hour and a half|(?:[0-9]{{1,4}}|{_MINUTES}|{_HOUR}|an?) ?(?:min(?:ute)?|hour|hr|day)s?)\b"
+    rf"(?:(?:half an|a half) hour|an hour and a half|(?:[0-9]{{1,4}}|{_MINUTES}|{HOUR}|an?)[ -]?(?:min(?:ute)?|hour|hr|day)s?"
+    r"(?! a week))\b"
 )
 _SILENCE = (
-    r"\b(?:(?:if|when|whenever) I(?:'ve| have| am|'m)? ?(?:(?:been |go )?(?:silent|quiet|inactive)|"
-    r"(?:haven't|don't|(?:do )?not) (?:messaged?|written|write|texted|text|replied|reply|said anything)(?: you)?)"
-    rf" (?:for|in) (?:over |more than )?({DURATION})|after ({DURATION}) (?:of silence|without a message))"
+    r"\b(?:(?:if|when|whenever) (?:I(?:'ve| have| am|'m)? ?(?:(?:been |go |gone |stay )?(?:silent|quiet|inactive)|"
+    r"(?:haven't|don't|(?:do )?not) (?:messag|writ|text|repl|respond|talk|said anything|say anything)\w*(?: to)?(?: you)?)|"
+    r"you (?:haven't heard|don't hear) from me)"
+    rf" (?:for|in) (?:over |more than )?({DURATION})|after ({DURATION}) (?:of (?:silence|inactivity)|without a message))"
 )
 
 
@@ -52,17 +54,17 @@ def read_when(text: str) -> When:
     when = When(text)
     when.take(_SILENCE, lambda match: setattr(when, "silence", seconds_in(match[1] or match[2])))
     when.take(rf"{_AT}?\b(?:12 )?(noon|midday|midnight)\b", lambda match: _add_noon(when, match[1]))
-    when.take(_CLOCK, lambda match: _add_clock(when, match))
+    when.take(CLOCK, lambda match: _add_clock(when, match))
     when.take(
-        rf"\b(?:except|but not|but|apart from|other than|excluding)(?: for| on)?(?: the)? ({_DAYS})",
+        rf"\b(?:except|but not|but|apart from|other than|excluding)(?: for| on)?(?: the)? ({DAYS})",
         lambda match: when.excepted_days.update(_days(match[1])),
     )
     when.take(
-        rf"\b(?:only )?(?:weekly |every week )?{_BEFORE_DAYS}({_DAYS})(?: ({_PART})s?\b)?(?: only\b)?",
+        rf"\b(?:only )?(?:weekly |every week )?{_BEFORE_DAYS}({DAYS})(?: ({PART})s?\b)?(?: only\b)?",
         lambda match: _add_days(when, match),
     )
-    when.take(rf"\b(?:every|each) ({_PART})\b|\b(night)ly\b", lambda match: when.mark_daily(_add_part(when, match)))
-    when.take(rf"\b(?:in the ({_PART})s?|at (night))\b", lambda match: _add_part(when, match))
+    when.take(rf"\b(?:every|each) ({PART})\b|\b(night)ly\b", lambda match: when.mark_daily(_add_part(when, match)))
+    when.take(rf"\b(?:in the ({PART})s?|at (night))\b", lambda match: _add_part(when, match))
     # "Daily" before a noun is part of a name, as in "the daily report".
     when.take(r"\b(?:(?:every|each) ?(?:single )?day|(?<!the )(?<!my )daily|all week)\b", when.mark_daily)
     if when.named_days:
@@ -73,8 +75,8 @@ def read_when(text: str) -> When:
 def seconds_in(duration: str) -> int:
     duration = duration.lower()
     if "half" in duration:
-        return 1800 if duration.startswith("half") else 5400
-    amount, unit, _ = re.split(r" ?(min|hour|hr|day)", duration)
+        return 5400 if duration.endswith("half") else 1800
+    amount, unit, _ = re.split(r"[ -]?(min|hour|hr|day)", duration)
     return _number(amount) * {"min": 60, "day": 86_400}.get(unit, 3600)
 
 
@@ -111,8 +113,6 @@ def _add_days(when: When, match: re.Match[str]) -> None:
 def _days(text: str) -> set[int]:
     days: set[int] = set()
     for item in re.findall(rf"\b{_ITEM}", text.lower()):
-        ends = [
-            [name[:3].lower() for name in ENGLISH_DAYS].index(day[:3]) + 1 for day in re.findall(rf"\b{_DAY}", item)
-        ]
+        ends = [[name[:3].lower() for name in ENGLISH_DAYS].index(day[:3]) + 1 for day in re.findall(rf"\b{DAY}", item)]
         days |= days_between(ends[0], ends[-1]) if ends else WEEKEND if "weekend" in item else WORKDAYS
     return days

@@ -1,231 +1,169 @@
-"""Requests in Korean. The verb comes last, so every form is anchored at the end of the sentence."""
+"""Korean: its clauses, the verbs that end them, and its other words."""
 
 import re
 
-from knowlint.formats.assistant.plain.korean_when import DURATION, read_when, seconds_in
-from knowlint.formats.assistant.plain.request import (
-    Addition,
-    Alteration,
-    Request,
-    Target,
-    UnclearError,
-    Verb,
-    negated,
-    not_weekly,
-)
-from knowlint.formats.assistant.plain.when import GAP, When
+from knowlint.formats.assistant.plain import korean_addition
+from knowlint.formats.assistant.plain.korean_addition import ASKING, ENDING, NEGATION, NOUN, ONE_TIME, PLEASE, verb
+from knowlint.formats.assistant.plain.korean_when import BARE_CLOCK, DAYS, DURATION, read_when, seconds_in
+from knowlint.formats.assistant.plain.language import Clause, Language, Phrase, Sort, Verb
+from knowlint.formats.assistant.plain.request import Addition, UnclearError, negated
+from knowlint.formats.assistant.plain.when import When
 
 _FILLER = (
-    r"(?<!\S)(?:좀|제발|혹시|그냥|이제|이제는|이젠|이제부터|앞으로는?|더 ?이상|더는|꼭|하나만?|새로|다시|항상|"
-    r"그리고|아|음|저기|야|나한테|저한테|나에게|저에게|내게|제게|잊지 (?:말고|않게|않도록)|"
-    r"(?:미안|죄송)(?:한데|하지만)|너무 (?:이르|이른|일러|빠르|빠른|빨라|늦[으은어])(?:니까|데|서)),?(?!\S)"
+    r"(?<!\S)(?:좀|제발|혹시|그냥|꼭|항상|아예|완전히|그리고|그럼|근데|참|아|음|응|저기|야|나한테|저한테|나에게|저에게|내게|제게|"
+    r"잊지 (?:말고|않게|않도록)|(?:안 )?까먹(?:지 않)?게|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
 )
+_HENCEFORTH = r"이제(?:는|부터는?)?|이젠|앞으로는?|(?:오늘|내일|지금)부터는?"
 _CLOSING = r"(?:[.!,]? (?:고마워요?|감사합니다|땡큐)|[.!,] ?부탁해요?)?[\s.!~^ㅎㅋㅠㅜ]*$"
-_NOUN = r"(?:알림|알람|규칙|리마인더|리마인드)"
-_ASKING = (
-    r"(?: ?(?:놔|놓아|둬|두어|버려|봐))? ?"
-    r"(?:줘(?:요|라|봐)?|줄래요?|주(?:라|렴|세요|세용|셈|십시오|실래요|시기 바랍니다)|주시?겠(?:니|어요?|습니까)|"
-    r"(?:줄|주실) ?수 ?있(?:어요?|니|나요?|을까요?|으세요|습니까)|"
-    r"(?:주면|주시면|줬으면|주셨으면) ?(?:좋겠|고맙겠|감사하겠)(?:어요?|다|습니다|네요))"
-)
-# The bare form is an order too, but with a question mark it asks whether to.
-_ENDING = rf"(?:{_ASKING}[\s?]*|(?: ?(?:놔|둬|버려|봐))?(?:요|라|도 돼요?|도 됩니다)?)"
-_PLEASE = r" ?부탁(?:해요?|해줘|합니다|드려요|드립니다|할게요?)"
-
-
-def _verb(stems: str, nouns: str = "", others: str = "") -> str:
-    """A verb that ends a request: one of `stems` as it stands before 줘, or 하다 after one of `nouns`."""
-    forms = [rf"(?:{stems}){_ENDING}", others]
-    if nouns:
-        forms.append(
-            rf"(?:{nouns})(?:[을를]? ?(?:해|시켜){_ENDING}|{_PLEASE}|하자|하세요|하고 싶(?:어요?|습니다)| 바랍니다)?"
-        )
-    return rf"(.*?) ?(?:{'|'.join(filter(None, forms))})"
-
-
+_SEND = "보내|알려|울려|깨워|물어봐|말해|챙겨|띄워"
+_DO_NOT = r"지[는도]? ?(?:마(?:요|라|세요)?|말아(?: ?줘요?| ?주세요|요)?|않아도 (?:돼요?|됩니다))"
 _UNWANTED = (
-    r"필요 ?[가는]? ?없(?:어요?|어졌어요?|다|습니다|음|네요?|을 것 같아요?)|안 (?:써요?|쓸래요?)|"
-    r"필요(?:하지|치) ?않(?:아요?|습니다|다)|"
-    rf"그만(?: ?(?:보내|알려|울려|해){_ENDING})?"
+    r"필요 ?[가는]? ?없(?:어요?|어졌어요?|다|습니다|음|네요?|을 것 같아요?)|안 (?:써요?|쓸래요?|받을래요?|받고 싶어요?)|"
+    rf"필요(?:하지|치) ?않(?:아요?|습니다|다)|그만(?: ?(?:{_SEND}|해){ENDING}| ?받을래요?| ?받고 싶어요?|하자)?|"
+    rf"안 (?:{_SEND}|해)(?: ?줘| ?주셔)?도 (?:돼요?|됩니다)"
 )
-_ALTERATIONS = (
-    (Verb.DELETE, False, _verb("지워|없애", "삭제|제거", "지우(?:자|세요|고 싶어요?)")),
-    (Verb.DELETE, True, _verb("빼", "취소", _UNWANTED)),
-    (Verb.PAUSE, True, _verb("꺼|멈춰", "비활성화|(?:일시 ?)?(?:중지|정지)|중단|해제")),
-    (Verb.RESUME, True, _verb("켜", "활성화|재개")),
-)
-_LATER, _EARLIER = "늦춰|미뤄", "앞당겨|당겨"
-_CHANGE = _verb(
-    f"바꿔|옮겨|고쳐|{_LATER}|{_EARLIER}", "변경|수정|조정|이동", "(?:바꾸|옮기)(?:자|세요|고 싶어요?)|바꿀래요?"
-)
-_SET = _verb("맞춰|잡아|해", "설정|세팅")
-_CREATE = _verb(
-    "넣어|만들어|걸어|맞춰|잡아|보내|울려|띄워|해",
-    "추가|등록|설정|생성|예약|세팅",
-    rf"{_ASKING}\??|{_PLEASE}|받고 싶어요?|받을래요?|필요(?:해요?|합니다)",
-)
-_TELL = _verb("알려|말해|깨워|물어|챙겨|얘기해|(?<=라고 )해", "상기|리마인드")
-_SHIFTS = (
-    (1, _verb(f"{_LATER}|(?:늦게|뒤로) (?:해|옮겨|바꿔)")),
-    (-1, _verb(f"{_EARLIER}|(?:일찍|빨리) (?:해|옮겨|바꿔)")),
-)
+_LATER, _EARLIER = "늦춰|미뤄|늘려", "앞당겨|당겨|땡겨|줄여"
 
-_NEGATION = (
-    r"지[는도]? ?(?:마|말|않)|(?<!\S)(?:안|못)(?: |$|돼|된|해|지워|바꿔)|[할울꿀을길앨] 필요|그대로|말아|아니|금지|"
-    r"(?i:n't\b|\b(?:not|never)\b)"
+# Each pattern has the rest of the clause in its first group. The first that fits wins.
+_VERBS = (
+    (Verb.PAUSE, rf"(.*?) ?(?:보내|알려 ?주|울리|깨우|물어보|(?<=알림 )하|(?<=알림은 )하){_DO_NOT}"),
+    (Verb.NEGATED, rf"(.*?) ?\S+(?:{_DO_NOT}|지 말고)"),
+    (Verb.KEEP, verb("(?:그대로 )?(?:놔 ?|냅|내버려 ?)?둬|남겨|살려", "(?:그대로 )?유지")),
+    (Verb.DELETE, verb("지워|없애", "삭제|제거", "지우(?:자|세요|고 싶어요?)|지울래요?|없앨래요?")),
+    (Verb.DROP, verb("빼|치워", "취소|제외", f"빼자|{_UNWANTED}")),
+    (Verb.PAUSE, verb("꺼|멈춰|쉬어", "비활성화|(?:일시 ?)?(?:중지|정지)|중단|해제|오프", "끄(?:자|고 싶어요?)|끌래요?|쉴게요?|쉴래요?")),
+    (Verb.RESUME, verb("켜|되살려", "활성화|재개|(?<=다시 )시작|복구", "켜자|켤래요?")),
+    (Verb.LATER, verb(_LATER, "연장", "(?:늦추|미루|늘리)자")),
+    (Verb.EARLIER, verb(_EARLIER, "단축", "(?:앞?당기|줄이)자")),
+    (Verb.CHANGE, verb("바꿔|옮겨|고쳐", "변경|수정|조정|이동|조절", "(?:바꾸|옮기)(?:자|세요|고 싶어요?)|바꿀래요?|옮길래요?")),
+    (Verb.ADD, verb("넣어|만들어", "추가|등록|생성|포함")),
+    (Verb.TELL, verb(f"{_SEND}|물어|걸어|(?<=라고 )해", "상기|리마인드", r"받고 싶어요?|받을래요?|(?<=[^해] )줘")),
+    (Verb.SET, verb("맞춰|잡아|해", "설정|세팅", rf"하자|할래요?|(?:오|울리|했으|하)면 (?:좋겠|돼)\S*|{PLEASE}")),
+)  # fmt: skip
+_JOINING = {
+    "지우고": "지워",
+    "없애고": "없애",
+    "끄고": "꺼",
+    "켜고": "켜",
+    "바꾸고": "바꿔",
+    "옮기고": "옮겨",
+    "늦추고": "늦춰",
+    "미루고": "미뤄",
+    "당기고": "당겨",
+    "두고": "둬",
+    "남기고": "남겨",
+    "주고": "줘",
+    **{f"{noun}하고": f"{noun}해" for noun in ("삭제", "유지", "변경", "추가", "취소")},
+}
+"""For each verb that leads on to another request, the form in which it would end one."""
+_REASON = r"(?:니까|[았었했됐으]니|(?:[아어여해워와라져떠빠돼]|[있없]어)서|[는은인한운른]데|거든요?|길래)"
+_STATEMENT = r"(?:[어아야요네다해워져러라돼빠래야님씨]|비나)"
+
+_PARTICLE = r"[을를은는이가도만의]?(?![가-힣])"
+_ROLE = (
+    r"(?P<at>에|엔|마다)?(?:(?P<drop>[은는을를만]? ?(?:빼고|제외하고|제외한)는?)|"
+    r"(?P<old>서| ?말고| ?대신에?|[이가]? 아니라| ?(?:->|→)|[이였]?던|인)|(?P<new>만? ?으?로만?)|(?P<only>만|에만)|"
+    r"(?P<also>도|까지)|(?P<at_>[은는을를]))?(?![가-힣])"
 )
-_NOT_WEEKLY = (
-    # A particular day.
-    r"(?<![가-힣])(?:오늘(?!의| 할| 일정| 날씨)|내일|낼 |모레|글피|금일|이번|다음|담주|이따|크리스마스)|"
-    rf"[0-9] ?(?:월|일|주|개월)|[0-9]/[0-9]|{DURATION} ?(?:뒤|후|있다)|"
-    # Another rhythm.
-    r"(?<![가-힣])(?:격주|격일|매달|매월|매년|매시|매 ?주|월말|[첫둘셋넷]째|마지막|공?휴일)|마다|간격|에 (?:한|두) ?번|"
-    r"[0-9] ?[회번](?!\S)|"
-    # Only for a while, or in another zone.
-    r"당분간|잠깐만|한 ?번만|하루만|(?:일주일|한 ?달|며칠) ?(?:동안|간|만)|시간으로|기준"
-)
-_QUALIFIED = (
-    # A condition, an alternative or a span.
-    r"(?<!라)면(?!\S)|때만|경우|말고|대신|빼고|제외|부터|까지|동안만|사이|또는|혹은|"
-    rf"(?:날|에) {GAP}|(?:에는|엔|에만|때[는에]?|[는은인운] 날[은에만]?)(?!\S)|"
-    r"(?:여름|겨울|봄|가을|방학|휴가|기간)철? ?(?:에|동안|중|때)|"
-    # What is left of a time or a day that was not read.
-    rf"(?:{GAP}|{DURATION}) ?(?:전|후|이후|이전|넘어)|[0-9] ?시(?!간)|[0-9]:|요일|평일|주말|"
-    rf"{GAP} (?:반\S?|[0-9]+(?:분?에)?)(?!\S)|(?<!\S)[월화수목금토일] {GAP}|"
-    # A second request.
-    rf"{_NOUN}|(?:지우|바꾸|삭제하|없애|넣|추가하|주)고(?!\S)|[.;?!] "
-)
-_QUESTION = r"[는인은을할한]지(?!\S)|(?<!\S)(?:뭐|뭔|무슨|언제|어디|누가|누구|몇|어떻게|어떤|왜)"
-_AFTER_NOUN = r"(?:[을를도이]|으?로)?"
-_SOUNDING = r"(?:오|울리|뜨)(?:게|도록)"
+_LEXICON = (
+    (Sort.HENCEFORTH, rf"(?:{_HENCEFORTH})(?!\S)"),
+    (Sort.FOR_NOW, r"(?:잠깐|잠시|당분간|일단|한동안)[만은]?(?!\S)"),
+    (Sort.DURATION, rf"(?P<core>{DURATION})(?:짜리| ?(?:동안|이상|넘게|정도|쯤|뒤(?=에|로 바)|후))*{_ROLE}"),
+    (Sort.CLOCK, rf"(?P<core>{BARE_CLOCK}){_ROLE}"),
+    (Sort.DAYS, rf"(?:매 ?주 ?)?(?P<core>{DAYS}|매일){_ROLE}"),
+    (Sort.QUIET, r"(?:(?:말|연락|메시지|대화|답장?|응답)[이가을도]? ?(?:없|안 ?[하할])\S*(?: 때)?|조용\S+(?: 때)?|침묵|무응답|안부(?: 인사)?)"
+     rf"{_PARTICLE}"),
+    (Sort.NOUN, rf"{NOUN}(?:에서|에|으로|들)?{_PARTICLE}|(?:\S*(?:주|하|오|울리|보내|깨우|묻|물어보|거)는) ?(?:거|것|건|걸){_PARTICLE}"),
+    (Sort.PRONOUN, rf"(?:그거|그것|그건|그걸|이거|그|거|건){_PARTICLE}"),
+    (Sort.PART, rf"(?:시간|시각|요일){_PARTICLE}"),
+    (Sort.AGAIN, r"다시(?!\S)"),
+    (Sort.NOT, r"안(?= ?(?:오|울리|보내|뜨))|(?:오|울리|보내|뜨)지 ?않(?:게|도록)"),
+    (Sort.LATER, r"(?:늦게|뒤로|길게)(?!\S)"),
+    (Sort.EARLIER, r"(?:일찍|빨리|빠르게|짧게)(?!\S)"),
+    (Sort.FILLER, r"(?:내|제|나|난|내가|제가|더 ?이상|더는?|(?:오|울리|하|뜨|보내|알려주)(?:게|도록|는|던)|(?:물어보|묻|주|거)는|말|"
+     rf"기준|대기|간격|설정|너무 \S+|기존|원래|지금){_PARTICLE}"),
+    (Sort.WORD, rf"[가-힣a-z]+?(?={NOUN})"),
+)  # fmt: skip
 
 
-def read_korean(sentence: str) -> Request | None:
-    """Parse a Korean request. None if the sentence is not about a rule."""
-    text = re.sub(rf"(?<![는은])({_NOUN}) 좀$", r"\1 줘", re.sub(_CLOSING, "", sentence))
-    text = _verb_last(" ".join(re.sub(_FILLER, " ", text).split()))
-    if request := _alteration(text) or _shift(text) or _change(text):
-        return request
-    if addition := _addition(text):
-        return _restated(addition, sentence) or addition
-    if re.search(f"{_NOUN}|알려|깨우", text) and re.search(rf"(?:{_NEGATION})\S*(?: \S+)?$", text):
-        raise negated()
-    is_asking = re.search(rf"(?:{_ASKING}\??|{_PLEASE}|좋겠\S+)$", text) or read_when(text).clocks
-    is_past = re.search(r"[었았했렸왔웠꿨됐]\S*$", text)
-    if re.search(_NOUN, text) and is_asking and not is_past:
-        raise UnclearError
-    return None
+def _clauses(sentence: str) -> list[Clause]:
+    """Cut after each verb that ends a request, a reason or a statement. A name that is called first is a remark."""
+    text = re.sub(rf"(?<![는은])({NOUN}) 좀$", r"\1 줘", re.sub(_CLOSING, "", sentence))
+    text = re.sub(r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, ", " ".join(re.sub(_FILLER, " ", text).split()))
+    clauses, pending = list[Clause](), list[str]()
+    for word in _verb_last(text).split():
+        bare, is_marked = word.rstrip(".,!~…"), bool(re.search(r"[.,!~…?]$", word))
+        ending = next((each for each in _JOINING if bare.endswith(each)), "")
+        said = " ".join([*pending, bare])
+        finished = said.removesuffix(ending) + _JOINING.get(ending, "")
+        is_request = _verb(finished)[0] is not Verb.NONE
+        if is_request and (is_marked or said.endswith("지 말고") or (ending and re.search(NOUN, text))):
+            clauses.append(Clause(finished))
+        elif re.search(rf"{_REASON}$", bare) or (is_marked and re.search(rf"{_STATEMENT}$", bare)):
+            clauses.append(Clause(said, is_remark=True))
+        else:
+            pending.append(word)
+            continue
+        pending = []
+    if rest := " ".join(pending):
+        is_afterthought = clauses and not clauses[-1].is_remark and _verb(rest)[0] is Verb.NONE
+        clauses.append(Clause(rest, is_remark=bool(is_afterthought and re.search(rf"{_STATEMENT}$", rest))))
+    return clauses
 
 
 def _verb_last(text: str) -> str:
     """Move the verb to the end. In speech a time may follow the verb: 복습 알림 넣어줘, 저녁 8시에."""
-    if match := re.fullmatch(r"(.+(?:줘요?|주세요|줄래요?))[,.?]? (.+)", text):
-        when = read_when(re.sub("으?로$", "", match[2]))
-        if not when.is_empty and not when.words:
-            return f"{match[2]} {match[1]}"
+    if match := re.fullmatch(r"(.+?) (\S+ ?(?:줘요?|주세요|줄래요?))[,.?]? (.+)", text):
+        sorts = {phrase.sort for phrase in KOREAN.phrases(match[3])}
+        if sorts <= {Sort.CLOCK, Sort.DAYS, Sort.DURATION}:
+            return f"{match[1]} {match[3]} {match[2]}"
     return text
 
 
-def _restated(addition: Addition, sentence: str) -> Alteration | None:
-    """A rule said over again with another time: 스트레칭은 이제 5시에 알려줘."""
-    is_anew = re.search(rf"이제|이젠|앞으로|{_NOUN}[은는]", sentence)
-    if not is_anew or addition.when.days is not None or re.search("넣어|만들어|추가|등록|생성|새로|하나", sentence):
-        return None
-    name = re.sub(r"(?<=\S\S)[은는]$", "", addition.name)
-    return Alteration(Verb.CHANGE, Target(name, When(name), says_rule=True), addition.when, otherwise=addition)
+def _verb(clause: str) -> tuple[Verb, str]:
+    for found, pattern in _VERBS:
+        if match := re.fullmatch(pattern, clause):
+            # With a verb of sending, what is sent is a rule even if it is not called one.
+            ending = clause[match.end(1) :]
+            is_sent = found in (Verb.DROP, Verb.PAUSE, Verb.TELL) and re.search(f"{_SEND}|울리|깨우", ending)
+            body = match[1] + " 기상" * ("깨" in ending and found is not Verb.NEGATED) + " 알림" * bool(is_sent)
+            return found, re.sub(rf"({NOUN}[은는]) ", r"\1 이제 ", body) if found is Verb.TELL else body
+    return Verb.NONE, clause
 
 
-def _alteration(text: str) -> Alteration | None:
-    for verb, is_everyday, pattern in _ALTERATIONS:
-        if match := re.fullmatch(pattern, text):
-            # What follows the noun is a part of the rule, not the rule: 알림 시간 삭제해줘, 알림 평일은 빼줘.
-            part = re.fullmatch(rf".+{_NOUN}\S* (.+)", match[1])
-            if part and (re.search("시간|시각|요일", part[1]) or not read_when(part[1]).is_empty):
-                raise UnclearError
-            is_for_now = verb is Verb.DELETE and re.search("잠깐|잠시", match[1])
-            return Alteration(Verb.PAUSE if is_for_now else verb, _target(match[1]), is_everyday=is_everyday)
-    return None
-
-
-def _shift(text: str) -> Alteration | None:
-    for sign, pattern in _SHIFTS:
-        match = re.fullmatch(pattern, text)
-        if match and (by := re.fullmatch(rf"(.+?) ({DURATION})만?(?: 더| 뒤로)?", match[1])):
-            return Alteration(Verb.CHANGE, _target(by[1]), shift=sign * seconds_in(by[2]) // 60)
-    return None
-
-
-def _change(text: str) -> Alteration | None:
-    changing = re.fullmatch(_CHANGE, text)
-    match = changing or re.fullmatch(_SET, text)
-    if not match:
-        return None
-    # 4시로 스트레칭 알림을 바꿔줘 says the same in another order.
-    body = re.sub(rf"^(.+로) (.+{_NOUN}[을를]?)$", r"\2 \1", match[1])
-    body, marked = re.subn(r"(?: ?(?:울리|오|하)(?:게|도록)|(?:만 )?(?<!으)으?로만?)$", "", body)
-    if marked or changing or re.search(f"{_NOUN}[은는]", body):
-        for split in re.finditer(" ", body):
-            when = read_when(body[split.end() :])
-            if not when.is_empty and not when.words and len(when.clocks) < 2:
-                target = _target(body[: split.start()])
-                is_new = not changing and target.says_rule
-                return Alteration(Verb.CHANGE, target, when, otherwise=_described(body) if is_new else None)
-    if changing and re.search(_NOUN, text):
-        raise not_weekly() if re.search(_NOT_WEEKLY, read_when(body).rest) else UnclearError()
-    return None
-
-
-def _addition(text: str) -> Addition | None:
-    if match := re.fullmatch(_TELL, text):
-        when, is_waking = read_when(match[1]), "깨워" in text[match.end(1) :]
-        # 알려줘 also asks for information: 오후 3시 회의 장소 알려줘.
-        is_timed = when.clocks and re.search(
-            r"(?:[시반분오정0-9]|쯤|정각)(?:에|마다)|매일|매주|마다|평일|주말|라고", text
-        )
-        if not (is_timed or when.silence or is_waking or re.search("라고", text)):
-            return None
-        if re.search(_QUESTION, match[1]) and when.days is None and not when.silence:
-            return None
-        if re.search(r"(?:한테|에게|께)(?!\S)", match[1]) and "라고" not in text:
-            return None
-        return _described(match[1], "기상" if is_waking else "")
-    if not (match := re.fullmatch(_CREATE, text)):
-        return None
-    body = re.sub(r"(?<=[시반분일말])으?로(?!\S)", "에", match[1])
-    when = read_when(body)
-    # Any other word between the noun and the ending is a verb of its own: 알림 보여줘, 알림 확인해줘.
-    if not re.search(rf"{_NOUN}{_AFTER_NOUN}(?: {_SOUNDING})?$", when.words) or (when.is_empty and "규칙" in body):
-        return None
-    return _described(body, "기상" if "알람" in text else "")
-
-
-def _described(text: str, unnamed: str = "") -> Addition:
-    when = read_when(text)
-    rest = re.sub(rf"{_NOUN}[은는]?{_AFTER_NOUN}(?![가-힣])", " ", re.sub(f" {_SOUNDING}$", "", when.rest), count=1)
-    # The subject is free text, so a condition that was not read would otherwise end up in it without a word.
-    if re.search(_NOT_WEEKLY, rest):
-        raise not_weekly()
-    if re.search(_NEGATION, re.sub(r"지 (?:말라|않게|않도록)", "", rest)):
-        raise negated()
-    if re.search(_QUALIFIED, rest):
-        raise UnclearError
-    subject = " ".join(rest.replace(GAP, " ").split()).strip(" ,\"'")
-    subject = re.sub(r"^(?:[나저][는를]?|날|난)(?: |$)|(?<=[가-힣]{2})[을를]$", "", subject)
-    if re.search("(?:한테|에게|께)$", subject):
-        raise UnclearError
-    name = re.sub(r"(?:으?라고|으?라는|도록|는 (?:거|것))$", "기", subject) or unnamed
-    return Addition(name, f"{subject or name} 알림 보내기", when)
-
-
-def _target(phrase: str) -> Target:
-    says_rule = bool(re.search(_NOUN, phrase))
-    if says_rule and re.search(_NEGATION, phrase):
-        raise negated()
-    phrase = re.sub(
-        rf"{_NOUN}(?:의? ?(?:시간|시각|요일))?[을를은는이가도만]?|^(?:그|내|제) |(?<!\S)(?:잠깐|잠시)(?!\S)",
-        " ",
-        phrase,
+def _addition(clause: str) -> Addition | None:
+    return korean_addition.read_addition(
+        " ".join(re.sub(rf"(?<!\S)(?:{_HENCEFORTH}|하나만?|새로|다시)(?!\S)", " ", clause).split())
     )
-    phrase = re.sub(r" (?:시간|시각|요일)[을를은]?\s*$", "", phrase)
-    phrase = " ".join(re.sub(r"(?<=[시반분일말0-9])(?:에서| ?말고| ?대신에?)$", "", phrase.strip()).split())
-    return Target(phrase, read_when(re.sub(r"^(오전|오후|새벽|아침|낮|저녁|밤)$", r"\1에", phrase)), says_rule)
+
+
+def _read_when(phrase: str) -> When:
+    return read_when(re.sub(r"^(오전|오후|새벽|아침|낮|저녁|밤)$", r"\1에", phrase))
+
+
+def _read_time(phrase: Phrase) -> When:
+    return read_when(phrase.core)
+
+
+def _refuse(sentence: str) -> None:
+    text = re.sub(_CLOSING, "", sentence)
+    if re.search(f"{NOUN}|알려|깨우", text) and re.search(rf"(?:{NEGATION})\S*(?: \S+)?$", text):
+        raise negated()
+    is_asking = re.search(rf"(?:{ASKING}\??|{PLEASE}|좋겠\S+)$", text) or read_when(text).clocks
+    if re.search(NOUN, text) and is_asking and not re.search(r"[었았했렸왔웠꿨됐]\S*$", text):
+        raise UnclearError
+
+
+KOREAN = Language(
+    _clauses,
+    _verb,
+    _LEXICON,
+    _addition,
+    _read_when,
+    _read_time,
+    seconds_in,
+    _refuse,
+    one_time=rf"(?!(?:오늘|내일)부터)(?:{ONE_TIME})",
+    doubt=r"(?<!라)면(?!\S)|아니(?:다|야)|농담|라고 (?:했|하)|라[던는]데|[라]?래(?!\S)|모르겠|[할울꿀]까",
+    day="요일|평일|주중|주말",
+)

@@ -24,18 +24,19 @@ _PART = "|".join(_PARTS)
 _START, _END = r"(?<![가-힣0-9:])", r"(?![가-힣0-9])"
 _PARTICLE = r"(?: ?(?:정각|쯤|경|정도))?(?:에는|에만|에|엔|마다|만|은|는| 되면|[이가] 되면)?"
 
-_CLOCK = (
+BARE_CLOCK = (
     rf"(?:(?<![가-힣])(?P<part>{_PART})(?:에|마다)? ?|{_START})"
     rf"(?:(?P<hour>{_COUNT}) ?시(?!간)(?: ?(?P<half>반)| ?(?P<minutes>{_MINUTES}) ?분)?"
-    rf"|(?P<digits>[0-9]{{1,2}}):(?P<after>[0-9]{{2}})(?: ?(?P<meridiem>[ap]m))?|(?P<word>정오|자정)){_PARTICLE}{_END}"
+    rf"|(?P<digits>[0-9]{{1,2}}):(?P<after>[0-9]{{2}})(?: ?(?P<meridiem>[ap]m))?|(?P<word>정오|자정))(?: ?(?:정각|쯤))?"
 )
+_CLOCK = rf"{BARE_CLOCK}{_PARTICLE}{_END}"
 _LETTER = f"[{KOREAN_DAYS}]"
 _RANGE = rf"{_LETTER}(?:요일)?(?: ?[-~–] ?|부터 ?|에서 ?(?=\S+까지)){_LETTER}(?:요일)?(?:까지)?"
 # Run together, the letters are days only in the order of the week: 월수금, but not 수목 in 수목원 or 금일.
 _LETTERS = rf"(?!금일)(?={_LETTER}{{2}})월?화?수?목?금?토?일?(?:요일)?|{_LETTER}(?:(?:[,·/] ?| ){_LETTER})+(?:요일)?"
 _ITEM = rf"(?:{_RANGE}|{_LETTER}요일날?|평일|주중|주말|{_LETTERS})"
 # A week has seven days. With no bound, a long run of letters could be split in exponentially many ways.
-_DAYS = rf"{_ITEM}(?:(?:이랑|하고|과|와|랑| 및| 그리고|[,·/])? ?(?>{_ITEM})){{0,6}}"
+DAYS = rf"{_ITEM}(?:(?:이랑|하고|과|와|랑| 및| 그리고|[,·/])? ?(?>{_ITEM})){{0,6}}"
 
 DURATION = rf"(?:{_COUNT} ?시간(?: ?반| ?{_MINUTES} ?분)?|{_MINUTES} ?분|[0-9]{{1,3}} ?일|하루|이틀)"
 _SILENCE = (
@@ -56,12 +57,12 @@ def read_when(text: str) -> When:
     when.take(_SILENCE, lambda match: setattr(when, "silence", seconds_in(match[1])))
     when.take(_CLOCK, lambda match: _add_clock(when, match))
     when.take(
-        rf"{_START}({_DAYS})(?:[은는을를만])? ?(?:빼고|제외하고|제외한|제외)는?{_END}",
+        rf"{_START}({DAYS})(?:[은는을를만])? ?(?:빼고|제외하고|제외한|제외)는?{_END}",
         lambda match: when.excepted_days.update(_days(match[1])),
     )
     # Days are named in one place. After the time, a bare one may start the subject: 6시에 주말 계획 세우라고.
     when.take(
-        rf"{_START}(?!(?<={GAP} ){_DAYS} (?!알림|알람|{GAP})[가-힣])(?:매 ?주 ?|매 )?({_DAYS}){_PARTICLE}{_END}",
+        rf"{_START}(?!(?<={GAP} ){DAYS} (?!알림|알람|{GAP})[가-힣])(?:매 ?주 ?|매 )?({DAYS}){_PARTICLE}{_END}",
         lambda match: when.named_days.update(_days(match[1])),
         count=1,
     )

@@ -9,7 +9,14 @@ from knowlint.formats.assistant.results import Rule
 from knowlint.formats.assistant.schedule import schedule_of
 from knowlint.text.values import get_text
 
-_IGNORED = {"the", "a", "an", "my", "to", "reminder", "rule", "alarm", "알림", "알람", "규칙"}
+_IGNORED = {"the", "a", "an", "my", "to", "for", "of", "up", "in", "on", "time", "reminder", "rule", "alarm"}
+_IGNORED |= {"알림", "알람", "규칙", "시간"}
+_SYNONYMS = (
+    {"meds", "medication", "medicine", "pill", "pills"},
+    {"wake", "waking", "wakeup", "기상", "모닝콜", "일어나"},
+    {"bed", "bedtime", "sleep", "취침", "잠", "자"},
+    {"workout", "exercise"},
+)
 _PARTICLES = ("", "을", "를", "은", "는", "이", "가", "의", "에", "도")
 _VERB_ENDING = r"(?<=[가-힣])(?:하기|하는|하라는|하라고|으?라는|으?라고|기|는)$"
 
@@ -21,6 +28,25 @@ def is_named(rule: Rule, target: Target) -> bool:
 
 def matching(rules: list[Rule], target: Target) -> list[Rule]:
     """The rules that fit best. Every word of the phrase must be found, so an unread condition fits no rule."""
+    if not target.phrase and target.remark:
+        return _named_in(rules, target.remark)
+    found = _fitting(rules, target)
+    return found or [rule for rule in rules if target.is_of_silence and waits_for_silence(rule)]
+
+
+def waits_for_silence(rule: Rule) -> bool:
+    return bool((schedule := schedule_of(rule)) and schedule.silence is not None)
+
+
+def _named_in(rules: list[Rule], remark: str) -> list[Rule]:
+    """The rules of whose name or id a remark has the most words."""
+    said = {form for word in _words(remark) for form in (*_forms(word), re.sub("[는이가도]$", "", word))}
+    names = (_words(f"{get_text(rule, 'id')} {get_text(rule, 'name')}") for rule in rules)
+    counts = [sum(not said.isdisjoint(_forms(word)) for word in set(words)) for words in names]
+    return [rule for rule, count in zip(rules, counts, strict=True) if count and count == max(counts)]
+
+
+def _fitting(rules: list[Rule], target: Target) -> list[Rule]:
     if any(_is_whole(target.phrase, get_text(rule, "name")) for rule in rules):
         return [rule for rule in rules if is_named(rule, target)]
     timed = [rule for rule in rules if _keeps(rule, target.when)]
@@ -58,7 +84,9 @@ def _holds(text: str, phrase: str) -> bool:
     """Whether a text has a word. Whole words only, or 약 (medicine) would find 약속 (appointment)."""
     words = _words(text)
     known = {form for word in (*words, *map("".join, pairwise(words))) for form in _forms(word)}
-    return all(_forms(word) & known for word in _words(phrase))
+    known.update(*(group for group in _SYNONYMS if group & known))
+    said = _words(phrase)
+    return all(_forms(word) & known for word in said) or "".join(said) in known
 
 
 def _words(text: str) -> list[str]:
@@ -69,6 +97,6 @@ def _forms(word: str) -> set[str]:
     """The word, and what it may be without its ending."""
     if word.isascii():
         return {word, re.sub(r"(?<=...)(?:ing|es|s|e)$", "", word), re.sub(r"(?<=...)s$", "", word)}
-    return {word.removesuffix(particle) for particle in ("", "을", "를", "은", "에")} - {""} | {
+    return {word.removesuffix(particle) for particle in ("", "을", "를", "은", "에", "만", "도")} - {""} | {
         re.sub(_VERB_ENDING, "", word)
     }

@@ -7,7 +7,7 @@ from knowlint.formats.assistant.plain.when import When
 from knowlint.formats.assistant.wording import DeclinedError
 
 
-class Verb(Enum):
+class Action(Enum):
     CHANGE = auto()
     DELETE = auto()
     PAUSE = auto()
@@ -30,23 +30,35 @@ class Target(NamedTuple):
     """The phrase, with the times and days by which it picks the rule read out of it."""
     says_rule: bool
     """It has a word such as "reminder". Without one, the sentence may be about something else."""
+    is_of_silence: bool = False
+    """Its only words are for the user's silence, so it may mean any rule that waits for one."""
+    remark: str = ""
+    """With no phrase, what was said before, in which the rule must be named."""
 
 
 class Alteration(NamedTuple):
     """A request to change, switch or delete a rule."""
 
-    verb: Verb
+    action: Action
     target: Target
-    when: When | None = None
+    old: When
+    """What the sentence takes the rule to have now."""
+    new: When
+    added_days: frozenset[int] = frozenset()
+    dropped_days: frozenset[int] = frozenset()
+    is_exclusive: bool = False
+    """It says "only" of the new days."""
     shift: int = 0
-    """Minutes by which the time is to move."""
+    """Minutes by which the time is to move, or else the silence to grow."""
     is_everyday: bool = False
     """The verb is as often said of other things, like "cancel"."""
-    otherwise: Addition | None = None
+    is_tentative: bool = False
+    """It has no verb of its own, so it is no request unless it fits a rule."""
+    otherwise: "Addition | DeclinedError | None" = None
     """What a verb such as "set" means if there is no such rule yet."""
 
 
-Request = Addition | Alteration
+Request = list[Addition | Alteration]
 
 
 class UnclearError(DeclinedError):
@@ -64,6 +76,13 @@ class UnclearError(DeclinedError):
 def negated() -> DeclinedError:
     return DeclinedError(
         "That says what not to do, so nothing was changed.", "하지 말라는 말씀으로 이해해서 아무것도 바꾸지 않았어요."
+    )
+
+
+def once_or_weekly() -> DeclinedError:
+    return DeclinedError(
+        'Do you mean every week? A rule cannot hold a single day, so nothing was changed. If so, say "every" with the day.',
+        '매주 반복할까요? 규칙에는 하루만 담을 수 없어 아무것도 바꾸지 않았어요. 매주라면 "매주"를 붙여 말씀해 주세요.',
     )
 
 

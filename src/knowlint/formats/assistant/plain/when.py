@@ -34,6 +34,8 @@ class When:
     excepted_days: set[int] = field(default_factory=set)
     is_daily: bool = False
     silence: int | None = None
+    may_be_once: bool = False
+    """It names one day, and nothing says that it comes every week."""
 
     def take(self, pattern: str, read: Callable[[re.Match[str]], object], count: int = 0) -> None:
         def taken(match: re.Match[str]) -> str:

@@ -7,8 +7,9 @@ from knowlint.api.transaction import Folder
 from knowlint.errors import KnowlintError
 from knowlint.formats.assistant import chat, prompts
 from knowlint.formats.assistant.chat import GUIDE, help_text, read_rule, read_setting
-from knowlint.formats.assistant.plain.decide import decide, read_request
+from knowlint.formats.assistant.plain.decide import decide
 from knowlint.formats.assistant.plain.request import UnclearError
+from knowlint.formats.assistant.plain.sentence import read_request
 from knowlint.formats.assistant.results import Changed, Result, Validation
 from knowlint.formats.assistant.service.memory import AssistantMemory
 from knowlint.formats.assistant.service.settings import preferences
