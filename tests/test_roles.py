@@ -31,6 +31,12 @@ REFUSED = {
     "prune": ("", ""),
     "report": ("--format json", ""),
     "record": ("-", BATCH),
+    "correct merge": ("Northwind Onuri", ""),
+    "correct split": ("Northwind NW", ""),
+    "correct rename": ("Northwind NWC", ""),
+    "correct remove": ("Northwind", ""),
+    "correct state": ("Northwind rejected", ""),
+    "memory show": (TASK["id"], ""),
     "extract": ("- --print-prompt", "A mail"),
     "context": ("", ""),
     "events": ("", ""),
@@ -65,6 +71,7 @@ REFUSED = {
 FILTERED = {
     "status": ("--format json", "", ENTITIES),
     "recall": ("hosting --mode keyword", "", "vault/"),
+    "memory list": ("", "", TASK["id"]),
     "notes": ("shipping_fee", "", "CLAUDE.md"),
     "memory eval": ("- --mode keyword --format json", {"q": "Northwind", "relevant": ["ent_northwind"]}, '"hit": 1'),
     "vault reflect": ("", "", OFFER),
@@ -73,6 +80,7 @@ FILTERED = {
 
 FUNCTIONS = {
     "record": (BATCH,),
+    "correct": ("rename", "Northwind", "NWC"),
     "prune": (),
     "events": (),
     "entity": ("Northwind",),

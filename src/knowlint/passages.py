@@ -27,11 +27,13 @@ class Passage(NamedTuple):
     """More words to find it by, such as its headings and tags."""
     ts: float | None = None
     half_life: float | None = None
-    """In days, as `ttl` is."""
-    ttl: float | None = None
+    """In days."""
+    expires: float | None = None
+    """When it stops being valid, in seconds since the epoch, as `ts` is."""
+    confidence: float | None = None
     speaker: str = ""
     thread: str = ""
-    """Passages in a row that share one are the turns of a conversation, and explain each other."""
+    """Passages in a row that share one explain each other: the turns of a conversation, or the parts of an import."""
     roles: tuple[str, ...] = ()
     anchors: tuple[str, ...] = ()
     """Its evidence, as written."""
@@ -73,6 +75,12 @@ def read_record(document: Document, pointer: Pointer, kind: str, content: object
     """The record at `pointer`, with the strings in `content` as its text."""
     text = "\n".join(strings(content))
     return Passage(kind, text, document.parsed.locate(pointer).value, **{"anchors": _anchors_in(text), **fields})
+
+
+def confidence_of(record: object) -> float | None:
+    """A record's `confidence`, if it has one from 0 to 1."""
+    value = record.get("confidence") if isinstance(record, dict) else None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1 else None
 
 
 def strings(value: object) -> Iterator[str]:

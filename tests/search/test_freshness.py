@@ -28,6 +28,10 @@ def harbor(repo):
     return repo
 
 
+def marks(result):
+    return result.fresh, result.lost_anchors, result.stale, result.cited_code_changed
+
+
 def recalled(repo, query="zebra"):
     (result,) = knowlint.recall(query, root=repo.root)
     return result
@@ -61,7 +65,7 @@ def commit_on(repo, day):
 )
 def test_every_form_is_marked_once_even_in_a_record_of_the_past(harbor, text, where):
     write(harbor, text, where)
-    assert recalled(harbor)[-4:] == (True, [], [], False)
+    assert marks(recalled(harbor)) == (True, [], [], False)
     harbor.git("rm", "src/tides.py")
     harbor.commit()
     result = recalled(harbor)

@@ -60,10 +60,10 @@ def test_a_date_in_the_query_favours_its_time(store):
     assert days(store, "shop", "--from", "2026-02-01", "--to", "2026-02-20") == ["2026-02-20"]
 
 
-def test_age_only_breaks_ties_unless_recency_is_asked_for(store):
+def test_age_counts_unless_recency_is_turned_off(store):
     store.feed({"text": "Tea prices", "ts": "2025-01-01"}, {"text": "Tea prices and some milk", "ts": "2026-04-10"})
-    assert days(store, "tea prices") == ["2025-01-01", "2026-04-10"]
-    assert days(store, "tea prices", "--boost", "recency=1") == ["2026-04-10", "2025-01-01"]
+    assert days(store, "tea prices", "--boost", "recency=0") == ["2025-01-01", "2026-04-10"]
+    assert days(store, "tea prices") == ["2026-04-10", "2025-01-01"]
 
 
 @pytest.mark.parametrize(

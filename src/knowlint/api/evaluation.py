@@ -1,8 +1,8 @@
 """Files of queries, and how well recall answers those whose answers are known."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from knowlint import clock
 from knowlint.api.recall import Answer, Result, recalling
@@ -25,6 +25,8 @@ class Question(NamedTuple):
     text: str = ""
     relevant: frozenset[str] = frozenset()
     error: str = ""
+    fields: Mapping[str, Any] = {}
+    """All that the line has."""
 
 
 class Scores(NamedTuple):
@@ -48,7 +50,8 @@ def read_questions(data: bytes) -> list[Question]:
     for (start, _), record in zip(parsed.extents, normalized(parsed.value), strict=True):
         text = get_text(record, "q")
         relevant = frozenset(map(str, get_list(record, "relevant") or filter(None, [get_text(record, "relevant")])))
-        found.append(Question(source.position(start)[0], text, relevant, "" if text.strip() else 'no query in "q"'))
+        error = "" if text.strip() else 'no query in "q"'
+        found.append(Question(source.position(start)[0], text, relevant, error, {} if error else record))
     return sorted(found, key=lambda question: question.line)
 
 

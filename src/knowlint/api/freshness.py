@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from knowlint.claims.reading import Reading
 
 _CITATION = re.compile(r"`|~~~|\[\[|\]\(|(?<!\w)@\w|\w/(?![\w/])|#L\d|(?:npm|yarn|mise|bun) run ")
+_NO_CODE = re.compile(r"://|\.(?:jsonl|log|md|txt)#L\d")
+"""A URL, or lines of a note or a log. Following such an anchor has told all that there is to know of it."""
 _FILE_OR_FOLDER = re.compile(r"\w\.([a-z]\w*)|(?<![\w/.])([\w.-]+)/\w")
 _DEPENDENCY = re.compile(
     r"\b([A-Za-z]\w++)(?:\.js)?\** v?\d{1,3}\b|(?:[Uu]s(?:es?|ing)|uilt (?:on|with)) \**([A-Z]\w+)"
@@ -97,7 +99,7 @@ class Freshness:
 
     def _may_cite(self, shown: Shown) -> bool:
         """Tell from the look of a passage. "Either/or" is no path, and "Phase 2" no package of a manifest."""
-        text = " ".join([shown.text, *(anchor for anchor in shown.anchors if "://" not in anchor)])
+        text = " ".join([shown.text, *(anchor for anchor in shown.anchors if not _NO_CODE.search(anchor))])
         if _CITATION.search(text):
             return True
         for extension, folder in _FILE_OR_FOLDER.findall(text):

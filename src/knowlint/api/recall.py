@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cache, partial
 from itertools import islice
@@ -10,20 +10,23 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Unpack
 
 from knowlint import clock
 from knowlint.api.freshness import Freshness, Shown
+from knowlint.api.privacy import strictness_of
 from knowlint.api.recall_options import DEFAULT_RESULTS, RecallOptions, boosts_of, check_options, scope_of
 from knowlint.api.roles import acting_as
 from knowlint.api.telemetry import span
 from knowlint.api.transaction import Folder, Transaction, require_valid, transaction
 from knowlint.errors import KnowlintError
+from knowlint.formats.memory_items.screening import Screen, Strictness
 from knowlint.notices import Notice, notify
 from knowlint.references.evidence import followed, is_outdated_copy
 from knowlint.results import OMIT_IF_EMPTY, as_json
-from knowlint.search.boosts import decay
+from knowlint.search.decay import half_lives, has_expired
 from knowlint.search.index import TABLES, Index
 from knowlint.search.indexing import Progress, no_progress, refresh
 from knowlint.search.model_files import fetched_model, model_name, present_model
 from knowlint.search.relevance import Hit
 from knowlint.search.searcher import Searcher
+from knowlint.search.terms import terms
 from knowlint.storage.cache import code_version
 from knowlint.storage.local_records import log_recall
 from knowlint.storage.sealed_database import sealed_database
@@ -51,11 +54,14 @@ class Result(NamedTuple):
     ts: str | None
     speaker: str | None
     fresh: bool
-    """Whether it is within its half-life, and nothing in it is stale."""
+    """Whether it is within its half-life, it has not expired, and nothing in it is stale."""
     lost_anchors: list[str]
     """Those of `anchors` whose file or lines are gone."""
     stale: Annotated[Sequence[str], "What it says or cites that no longer holds."] = ()
     cited_code_changed: Annotated[bool, "Code that it cites has changed since, so read that code first."] = False
+    expired: Annotated[bool, "It is past its `ttl_days` or `expires`."] = False
+    confidence: Annotated[float | None, "From 0 to 1, if it was stored with one."] = None
+    masked: Annotated[Sequence[str], "The kinds of personal data that were masked in it."] = ()
 
 
 @dataclass(frozen=True)
@@ -96,24 +102,39 @@ def require_query(query: str) -> None:
 class Session:
     """Answers queries about the files as they were when it began."""
 
-    def __init__(self, current: Transaction, searcher: Searcher, freshness: Freshness) -> None:
-        self._searcher, self._role = searcher, current.role.name
+    def __init__(self, current: Transaction, searcher: Searcher, freshness: Freshness, options: RecallOptions) -> None:
+        self._searcher, self._role, self._options = searcher, current.role, options
+        self._strictness = strictness_of(current.workspace.config)
+        self.is_hybrid, self.has_both_languages = searcher.vectors is not None, searcher.index.has_both_languages
         self._state_folder, self._freshness = current.repository.location.state_folder, freshness
         self._follow = partial(followed, current.workspace, self._freshness.with_history)
         self._is_outdated = partial(is_outdated_copy, current.workspace)
 
-    def ask(self, query: str) -> Answer:
+    def ask(self, query: str, own_options: RecallOptions | None = None) -> Answer:
+        """Answer a query. Its own filters, boosts and number of results take the place of the session's."""
         require_query(query)
         query, searcher = normalized(query), self._searcher
+        if own_options:
+            boost = {**(self._options.get("boost") or {}), **(own_options.get("boost") or {})}
+            check_options(options := self._options | own_options | {"boost": boost})
+            scope, limit = scope_of(options, self._role, searcher.now), options.get("k", DEFAULT_RESULTS)
+            searcher = replace(searcher, scope=scope, boosts=boosts_of(options), limit=limit)
         with span("m5.recall", kind=",".join(searcher.scope.kinds), state_folder=self._state_folder) as attributes:
             outcome = searcher.search(query)
             results = [self._marked(*found) for found in islice(self._distinct(outcome.hits), searcher.limit)]
             attributes.update({"bytes": len(query.encode()), "items": len(results)})
             attributes["pii.present"] = bool(find_personal(query))
-        record = {"ts": searcher.now.isoformat(), "action": "recall", "role": self._role}
+        added = outcome.added_terms
+        record: dict[str, object] = {"ts": searcher.now.isoformat(), "action": "recall", "role": self._role.name}
+        if self._strictness is not Strictness.FLAG:
+            results = list(map(_without_personal_data, results))
+            # Refining takes its terms from the passages, and one may be a part of an address.
+            added = tuple(filter({term for result in results for term in terms(result.text)}.__contains__, added))
+        if masked := {result.id: result.masked for result in results if result.masked}:
+            record |= {"masked": masked, "reason": f"pii is {self._strictness}"}
         asked = clip(mask_personal(mask(query)), 500)
         log_recall(self._state_folder, record | {"query": asked, "items": [result.id for result in results]})
-        return Answer(results, outcome.reason, outcome.added_terms)
+        return Answer(results, outcome.reason, added)
 
     def _marked(self, result: Result, number: int) -> Result:
         """Add what no longer holds, and a note's date. Only a result that is returned is worth that."""
@@ -153,7 +174,7 @@ class Session:
         yield from waiting
 
     def _result(self, hit: Hit) -> Result:
-        entry, index = hit.entry, self._searcher.index
+        entry, index, now = hit.entry, self._searcher.index, self._searcher.now.timestamp()
         details, path = index.details(entry.number), index.path(entry.number)
         landings = [self._follow(path, details["line"], anchor) for anchor in details["anchors"]]
         # What has an id can be found by that, so its evidence comes in the place of its own lines.
@@ -167,8 +188,10 @@ class Session:
             source=details["source"] or {"type": "path", "ref": path},
             ts=None if entry.ts is None else _iso_time(entry.ts),
             speaker=entry.speaker or None,
-            fresh=decay(entry, self._searcher.now.timestamp()) >= 0.5,
+            fresh=half_lives(entry, now) <= 1,
             lost_anchors=[landing.anchor for landing in landings if landing.is_lost],
+            expired=has_expired(entry, now),
+            confidence=entry.confidence,
         )
 
 
@@ -194,7 +217,13 @@ def recalling(
         searcher = Searcher(index, vectors, scope, boosts, options.get("k", DEFAULT_RESULTS), now, *switches)
         freshness = Freshness(current)
         stack.callback(freshness.forget_documents)
-        yield Session(current, searcher, freshness)
+        yield Session(current, searcher, freshness, options)
+
+
+def _without_personal_data(result: Result) -> Result:
+    screen = Screen(Strictness.STRICT)
+    masked = Result(**screen.record(result._asdict()))
+    return masked._replace(masked=sorted(screen.personal))
 
 
 def _vectors(

@@ -12,9 +12,13 @@ from knowlint.formats.memory_items import service as memory
 from knowlint.formats.memory_items.items import KINDS
 from knowlint.formats.memory_items.results import Written
 from knowlint.output.console import plural, printable, progress
+from knowlint.text.controls import printable_lines
+from knowlint.text.json_edit import one_line
 from knowlint.text.source import clip
+from knowlint.text.values import get_text
 
 _LISTED = 10
+_STATUSES = ("todo", "doing", "done")
 
 
 def _write_options(function: F) -> F:
@@ -97,6 +101,45 @@ def evidence(source: str, name: str | None, label: str | None, dry_run: bool, ou
 def snapshot(dry_run: bool, output: str) -> None:
     """Record which items exist, with the hashes of their evidence."""
     _report(memory.snapshot(dry_run=dry_run), dry_run, output)
+
+
+@command.command("list")
+@click.option("--kind", "kinds", multiple=True, type=click.Choice(KINDS), help="Only this kind. May be repeated.")
+@click.option("--status", "statuses", multiple=True, type=click.Choice(_STATUSES), help="Only tasks with this status.")
+@click.option("--superseded", is_flag=True, help="Old versions too.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the newest N.")
+@as_role
+@output_format
+def list_items(limit: int | None, output: str, **filters: Any) -> None:
+    """List items, newest first."""
+    items = memory.list_items(**filters)[:limit]
+    if output == "json":
+        print_json({"items": items})
+        return
+    console = stdout()
+    for item in items:
+        kind = " ".join(filter(None, (get_text(item, "kind"), get_text(item, "status"))))
+        text = clip(get_text(item, "text") or get_text(item, "href"), 80)
+        console.print(printable(f"{get_text(item, 'id')}  {get_text(item, 'ts')[:10]}  {kind:<10}  {text}"))
+    if not items:
+        console.print("No items.")
+
+
+@command.command()
+@click.argument("name", metavar="ID")
+@as_role
+@output_format
+def show(name: str, output: str) -> None:
+    """Show one item, and those that supersede or refute it."""
+    found = memory.show(name)
+    if output == "json":
+        print_json(found)
+        return
+    later = {"superseded by": found.superseded_by, "refuted by": found.refuted_by}
+    for key, value in (found.item | {"file": found.path} | later).items():
+        if key not in ("text", "schema", "hash", "metrics") and value != []:
+            stdout().print(printable(f"{key}: {value if isinstance(value, str) else one_line(value)}"))
+    stdout().print("\n" + printable_lines(get_text(found.item, "text")))
 
 
 @command.command("eval")

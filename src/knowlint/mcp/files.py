@@ -57,7 +57,7 @@ class FileTools(Tools):
         to: To = None,
         boost: Annotated[
             dict[str, Any] | None,
-            Field(description="`recency` and `centrality` take a weight such as 1, and `role` a role or vault layer."),
+            Field(description="`recency` and `centrality` take a weight such as 1, and `role` roles or vault layers."),
         ] = None,
         fresh: Annotated[bool, Field(description="Only what is within its half-life and ttl_days.")] = False,
         gate: Annotated[bool, Field(description="Give nothing, with the reason, if nothing matches well.")] = False,
@@ -79,7 +79,7 @@ class FileTools(Tools):
             kind=kind,
             since=from_,
             until=to,
-            boost=boost and {name: str(value) for name, value in boost.items()},
+            boost=boost,
             fresh=fresh,
             gate=gate,
             refine=refine,

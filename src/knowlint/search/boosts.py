@@ -1,16 +1,17 @@
-"""Reranking the hits: newer versions replace older ones, and age, refutations, citations and roles adjust scores."""
+"""Reranking the hits: newer versions replace older ones, and age, trust, citations and roles adjust scores."""
 
 import math
 from typing import NamedTuple
 
+from knowlint.search.decay import Decay, half_lives
 from knowlint.search.index import Entry, Index, LinkType, Scope
 from knowlint.search.indexing import file_target
 from knowlint.search.query import Query
 from knowlint.search.relevance import Hit
 from knowlint.text.source import fold
-from knowlint.text.times import DAY
 
-_REFUTED, _FOR_ROLE = 0.5, 1.5
+_REFUTED, _NO_CONFIDENCE, _FOR_ROLE = 0.5, 0.5, 1.5
+_MANY_HALF_LIVES, _GAP_CLOSED = 3, 0.9
 _STATEMENTS = ("fact", "decision", "task")
 _COMPARED, _SHARED_TERMS, _JUST_AHEAD = 20, 0.5, 1.01
 
@@ -18,34 +19,57 @@ _COMPARED, _SHARED_TERMS, _JUST_AHEAD = 20, 0.5, 1.01
 class Boosts(NamedTuple):
     """How much a passage gains by being recent, by being cited, and by being meant for a role."""
 
-    recency: float = 0.02
+    recency: float | None = None
+    """None leaves it to the query."""
     centrality: float = 0
-    role: str = ""
+    role: tuple[str, ...] = ()
 
 
-def apply_boosts(index: Index, hits: list[Hit], boosts: Boosts, now: float) -> list[Hit]:
+def apply_boosts(index: Index, hits: list[Hit], boosts: Boosts, decay: Decay) -> list[Hit]:
     """Adjust the scores, and sort: the best first, and of equals the newest."""
     refutations = index.linking(LinkType.REFUTES, (hit.entry.id for hit in hits))
     names = [name for hit in hits for name in _cited_names(index, hit.entry)] if boosts.centrality else []
     citations = index.linking(LinkType.CITES, names)
-    found = []
+    roles, found = set(map(fold, boosts.role)), []
     for entry, score in hits:
         score *= _REFUTED ** len(refutations.get(entry.id, ()))
-        score *= (1 + boosts.recency * decay(entry, now)) / (1 + boosts.recency)
+        score *= decay.factor(entry)
+        if entry.confidence is not None:
+            score *= _NO_CONFIDENCE + (1 - _NO_CONFIDENCE) * entry.confidence
         if citations:
             cited = sum(len(citations.get(name, ())) for name in _cited_names(index, entry))
             score *= 1 + boosts.centrality * math.log1p(cited)
-        if boosts.role and fold(boosts.role) in map(fold, index.details(entry.number)["roles"]):
+        if roles and not roles.isdisjoint(map(fold, index.details(entry.number)["roles"])):
             score *= _FOR_ROLE
         found.append(Hit(entry, score))
     return sorted(found, key=lambda hit: (-hit.score, -(hit.entry.ts or 0), -hit.entry.number))
 
 
-def decay(entry: Entry, now: float) -> float:
-    """A passage's freshness: 1 when it is new or has no half-life, and half as much after each half-life."""
-    if entry.ts is None or not entry.half_life:
-        return 1
-    return math.pow(0.5, max(now - entry.ts, 0) / DAY / entry.half_life)
+def fresh_answers_level(hits: list[Hit], query: Query, now: float) -> list[Hit]:
+    """Bring a fresh passage almost level with a very old one of its kind, if both answer, so that decay decides.
+
+    Both answer if the old one has most of the query's words, and the fresh one has those too. All that then
+    sets them apart is their length and how often they repeat a word.
+    """
+    old = [hit for hit in hits if hit.entry.half_life and half_lives(hit.entry, now) >= _MANY_HALF_LIVES]
+    fresh = {hit for hit in hits if hit.entry.half_life and half_lives(hit.entry, now) <= 1}
+    if not old or not fresh:
+        return hits
+    best = sorted(old, key=lambda hit: (-hit.score, hit.entry.number))[:_COMPARED]
+    rivals = [(hit, words) for hit in best if 2 * len(words := _own_words(hit, query)) > len(query.words)]
+
+    def levelled(hit: Hit) -> Hit:
+        own = _own_words(hit, query)
+        top = max(
+            (each.score for each, words in rivals if each.entry.kind == hit.entry.kind and words <= own), default=0
+        )
+        return hit._replace(score=hit.score + _GAP_CLOSED * max(top - hit.score, 0))
+
+    return [levelled(hit) if hit in fresh else hit for hit in hits]
+
+
+def _own_words(hit: Hit, query: Query) -> set[tuple[str, ...]]:
+    return query.words_in(set(hit.entry.terms.split()))
 
 
 def _cited_names(index: Index, entry: Entry) -> list[str]:

@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 TABLES = """
 CREATE TABLE IF NOT EXISTS files (
     number INTEGER PRIMARY KEY, path TEXT, kind TEXT, stamp TEXT,
-    size INTEGER, digest TEXT, lines INTEGER, passages INTEGER, length INTEGER, unreadable TEXT
+    size INTEGER, digest TEXT, lines INTEGER, passages INTEGER, length INTEGER, korean INTEGER, unreadable TEXT
 );
 CREATE TABLE IF NOT EXISTS passages (
     number INTEGER PRIMARY KEY, id TEXT, kind TEXT, ts REAL, half_life REAL, speaker TEXT, thread TEXT,
-    terms TEXT, text TEXT, fresh_until REAL, details TEXT
+    terms TEXT, text TEXT, expires REAL, confidence REAL, fresh_until REAL, details TEXT
 );
 CREATE INDEX IF NOT EXISTS passages_by_time ON passages (ts);
+CREATE INDEX IF NOT EXISTS passages_by_freshness ON passages (fresh_until);
 CREATE TABLE IF NOT EXISTS links (
     number INTEGER, link INTEGER, target TEXT, PRIMARY KEY (number, link, target)
 ) WITHOUT ROWID;
@@ -54,6 +55,8 @@ class IndexedFile(NamedTuple):
     passages: int = 0
     length: int = 0
     """The number of terms in them."""
+    korean: int = 0
+    """How many of them are in Korean."""
     unreadable: str = "[]"
     """A JSON list of notices of what could not be read in it."""
 
@@ -70,6 +73,8 @@ class Entry(NamedTuple):
     thread: str
     terms: str
     text: str
+    expires: float | None
+    confidence: float | None
 
 
 def file_number(path: str) -> int:
@@ -79,6 +84,7 @@ def file_number(path: str) -> int:
 
 _ENTRY = f"SELECT {', '.join(Entry._fields)} FROM passages"
 _LISTED = "(SELECT value FROM json_each(?))"
+_AGES = "< ?", ">= ?", "IS NULL"
 
 
 class Period(NamedTuple):
@@ -109,9 +115,10 @@ class Index:
 
     def __init__(self, sql: sqlite3.Connection) -> None:
         self._sql = sql
-        totals = sql.execute("SELECT total(passages), total(length) FROM files").fetchone()
+        totals = sql.execute("SELECT total(passages), total(length), total(korean) FROM files").fetchone()
         self.size = int(totals[0])
         self.mean_length: float = totals[1] / self.size if totals[1] else 1
+        self.has_both_languages: bool = 0 < totals[2] < self.size
         self._frequencies: dict[str, int] = {}
 
     def frequency(self, term: str) -> int:
@@ -130,13 +137,18 @@ class Index:
         between = prefix, prefix + "\U0010ffff"
         return self._column("SELECT term FROM vocabulary WHERE term >= ? AND term < ? AND doc > 0", *between)
 
-    def matching(self, required: Collection[str], optional: Collection[str], scope: Scope, limit: int) -> list[int]:
-        """The best passages by BM25 of those that have one of the `required` terms."""
+    def matching(
+        self, required: Collection[str], optional: Collection[str], scope: Scope, limit: int, now: float, gain: float
+    ) -> list[int]:
+        """The best passages by BM25 of those with one of the `required` terms. One that is fresh `now` has a `gain`."""
         match = f"({_any_of(required)}) AND ({_any_of([*required, *optional])})" if optional else _any_of(required)
         condition, values = self._condition(scope)
-        source = "words" if scope == Scope() else "words CROSS JOIN passages ON number = words.rowid"
+        rank, is_weighed = "bm25(words)", gain != 1 and self._has_old_and_fresh(now)
+        if is_weighed:
+            rank, values = f"{rank} * CASE WHEN fresh_until < ? THEN 1 ELSE ? END", [*values, now, gain]
+        source = "words CROSS JOIN passages ON number = words.rowid" if is_weighed or scope != Scope() else "words"
         query = f"SELECT words.rowid FROM {source} WHERE words MATCH ? AND {condition}"
-        return self._column(f"{query} ORDER BY bm25(words), words.rowid DESC LIMIT ?", match, *values, limit)
+        return self._column(f"{query} ORDER BY {rank}, words.rowid DESC LIMIT ?", match, *values, limit)
 
     def latest(self, scope: Scope, limit: int) -> list[int]:
         condition, values = self._condition(scope)
@@ -186,6 +198,10 @@ class Index:
     @cached_property
     def _paths(self) -> dict[int, str]:
         return dict(self._sql.execute("SELECT number, path FROM files"))
+
+    def _has_old_and_fresh(self, now: float) -> bool:
+        old, fresh, lasting = (f"EXISTS (SELECT 1 FROM passages WHERE fresh_until {test})" for test in _AGES)
+        return bool(self._column(f"SELECT {old} AND ({fresh} OR {lasting})", now, now)[0])
 
     def _column(self, query: str, *values: object) -> list[Any]:
         return [row[0] for row in self._sql.execute(query, values)]

@@ -15,7 +15,7 @@ from knowlint.references.evidence import spell_lines
 from knowlint.references.spelling import spell_link
 from knowlint.search.corpus import passages, searched_files
 from knowlint.search.index import PASSAGES_PER_FILE, IndexedFile, LinkType, file_number
-from knowlint.search.terms import terms
+from knowlint.search.terms import is_korean, terms
 from knowlint.storage.sealed_database import SealedDatabase
 from knowlint.storage.stamps import settled_stamp
 from knowlint.text.secrets import mask
@@ -67,7 +67,7 @@ def _update(sql: sqlite3.Connection, workspace: Workspace, file: IndexedFile, ki
             _remove_file(sql, file)
             file = IndexedFile(file.number, file.path, file.kind, file.stamp)
         document = Document(file.path, data[file.size :], kind, workspace.config)
-        added, length = _insert(sql, file, document)
+        added, length, korean = _insert(sql, file, document)
         can_grow = kind.syntax is Syntax.JSONL and document.is_readable and data.endswith(b"\n")
         notices = [*json.loads(file.unreadable), *unreadable_parts(document, file.lines)]
         file = file._replace(
@@ -77,27 +77,29 @@ def _update(sql: sqlite3.Connection, workspace: Workspace, file: IndexedFile, ki
             lines=data.count(b"\n") if can_grow else 0,
             passages=file.passages + added,
             length=file.length + length,
+            korean=file.korean + korean,
         )
-    sql.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
+    sql.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", file)
     return added
 
 
-def _insert(sql: sqlite3.Connection, file: IndexedFile, document: Document) -> tuple[int, int]:
-    """Adds the passages of `document` after those that `file` has. Returns how many, and how many terms they have."""
-    first, rows, links, length = file.number + file.passages, [], [], 0
+def _insert(sql: sqlite3.Connection, file: IndexedFile, document: Document) -> tuple[int, int, int]:
+    """Add the passages of `document` after those that `file` has. Count them, their terms, and those in Korean."""
+    first, rows, links, length, korean = file.number + file.passages, [], [], 0, 0
     for number, passage in zip(range(first, file.number + PASSAGES_PER_FILE), passages(document), strict=False):
         found = terms(f"{passage.text} {passage.speaker} {passage.about}")
         length += len(found)
+        korean += is_korean(passage.text)
         rows.append(_row(number, passage, " ".join(found), document, file))
         links += [(number, link, target) for link, targets in _links(document, passage) for target in targets]
-    sql.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    sql.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     sql.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?)", links)
     sql.execute(
         "INSERT INTO words (rowid, terms) SELECT number, terms FROM passages WHERE number >= ? AND number < ?",
         (first, first + len(rows)),
     )
     _count_terms(sql, first, first + len(rows) - 1, 1)
-    return len(rows), length
+    return len(rows), length, korean
 
 
 def _count_terms(sql: sqlite3.Connection, first: int, last: int, step: int) -> None:
@@ -110,8 +112,8 @@ def _count_terms(sql: sqlite3.Connection, first: int, last: int, step: int) -> N
 
 
 def _row(number: int, passage: "Passage", found: str, document: Document, file: IndexedFile) -> tuple[object, ...]:
-    lifetimes = [min(days, 1e9) for days in (passage.half_life, passage.ttl) if days is not None]
-    fresh_until = passage.ts + min(lifetimes) * DAY if lifetimes and passage.ts is not None else None
+    halved = passage.ts + passage.half_life * DAY if passage.half_life and passage.ts is not None else None
+    fresh_until = min((time for time in (halved, passage.expires) if time is not None), default=None)
     start, end = passage.extent
     first, last = (file.lines + document.source.position(at)[0] for at in (start, max(start, end - 1)))
     place = spell_link(file.path) + spell_lines((first, last))
@@ -124,7 +126,8 @@ def _row(number: int, passage: "Passage", found: str, document: Document, file: 
         "roles": passage.roles,
     }
     ranked = passage.kind, passage.ts, passage.half_life, passage.speaker, passage.thread, found, passage.text
-    return number, passage.id or place, *ranked, fresh_until, mask(json.dumps(details, ensure_ascii=False))
+    trust = passage.expires, passage.confidence, fresh_until
+    return number, passage.id or place, *ranked, *trust, mask(json.dumps(details, ensure_ascii=False))
 
 
 def _links(document: Document, passage: "Passage") -> list[tuple[LinkType, Iterable[str]]]:

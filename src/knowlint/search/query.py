@@ -66,6 +66,13 @@ def read_query(text: str, index: Index, now: datetime) -> Query:
     return Query(text, found, weights, period, bool(_ASKS_WHEN.search(text)))
 
 
+def without_period(text: str) -> str:
+    """Take the words that name a time out of a text."""
+    for pattern in (*_DATES, *_DAYS_BACK):
+        text = re.sub(rf"(?i)(?:{pattern})[가-힣]*", " ", text)
+    return text
+
+
 def period_in(text: str, now: datetime, last: float) -> Period | None:
     """The period that a text names. A date with no year is the latest one up to `last`, the newest memory's time."""
     text = text.lower()

@@ -1,13 +1,14 @@
 """How well passages answer a query.
 
-FTS5 picks the candidates by BM25. They and the turns around them are then scored again with BM25F, in which a turn
-borrows its neighbours' words, so adding a turn never changes an indexed one.
+FTS5 picks the candidates by BM25. They and the passages around them are then scored again with BM25F, in which one
+borrows its neighbours' words, so adding a passage never changes an indexed one.
 """
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from knowlint.search import conversation
+from knowlint.search import threads
+from knowlint.search.decay import Decay
 from knowlint.search.index import Entry, Index, Period, Scope
 from knowlint.search.query import Query
 from knowlint.text.times import DAY
@@ -41,46 +42,55 @@ class VectorMatches(NamedTuple):
     """From 0 to 1."""
     readable_share: float = 0
     """The share of the query that the model can read."""
+    lead: float = 0
+    """By how much the nearest passage's cosine is above the mean."""
 
 
-def find_relevant(index: Index, query: Query, scope: Scope, limit: int, similar: VectorMatches) -> list[Hit]:
-    """Find and score the passages that answer a query. The best has a score of 1."""
+def find_relevant(
+    index: Index, query: Query, scope: Scope, limit: int, similar: VectorMatches, decay: Decay
+) -> list[Hit]:
+    """Find and score the passages that answer a query. The best has a score of 1.
+
+    Age has no part in the scores yet. It helps to choose, or many old passages would crowd out a fresh one.
+    """
     wanted = _CANDIDATES + 2 * limit
-    seeds = {*_candidates(index, query, scope, wanted), *similar.scores}
+    seeds = {*_candidates(index, query, scope, wanted, decay), *similar.scores}
     entries = index.entries(seeds)
-    reach = range(-conversation.REACH, conversation.REACH + 1)
+    reach = range(-threads.REACH, threads.REACH + 1)
     entries |= index.entries({each.number + step for each in entries.values() if each.thread for step in reach} - seeds)
-    contexts = {number: conversation.context(entries[number], entries) for number in index.allowed(entries, scope)}
+    contexts = {number: threads.context(entries[number], entries) for number in index.allowed(entries, scope)}
 
     scores = _keyword_scores(index, query, entries, contexts)
     if similar.scores:
         semantic, weight = _semantic_scores(similar.scores, contexts), _SEMANTIC_WEIGHT * similar.readable_share
         scores = _normalized({number: score + weight * semantic[number] for number, score in scores.items()})
     speakers = {entry.speaker for entry in entries.values()}
-    named = {speaker for speaker in speakers if conversation.is_named(speaker, query)}
+    named = {speaker for speaker in speakers if threads.is_named(speaker, query)}
     for number, score in scores.items():
         entry = entries[number]
         score = _by_time(score, entry, query.period) if query.period else score
-        scores[number] = score and score * conversation.turn_boost(entry, entry.speaker in named)
-    kept = sorted(filter(scores.__getitem__, scores), key=lambda number: (-scores[number], -number))[:wanted]
-    scores = {each: scores[each] * (conversation.date_boost(entries[each]) if query.asks_when else 1) for each in kept}
+        scores[number] = score and score * threads.turn_boost(entry, entry.speaker in named)
+    aged = [(score * decay.factor(entries[number]), number) for number, score in scores.items() if score]
+    kept = [number for _, number in sorted(aged, reverse=True)[:wanted]]
+    scores = {each: scores[each] * (threads.date_boost(entries[each]) if query.asks_when else 1) for each in kept}
     return [Hit(entries[number], score) for number, score in _normalized(scores).items()]
 
 
-def _candidates(index: Index, query: Query, scope: Scope, wanted: int) -> list[int]:
-    found = _matching(index, query, scope, wanted)
+def _candidates(index: Index, query: Query, scope: Scope, wanted: int, decay: Decay) -> list[int]:
+    found = _matching(index, query, scope, wanted, decay)
     if query.period:
         told = scope.within(Period(query.period.start, query.period.end + _TOLD_WITHIN))
-        found += _matching(index, query, told, wanted // 2) + index.latest(scope.within(query.period), wanted // 2)
+        found += _matching(index, query, told, wanted // 2, decay)
+        found += index.latest(scope.within(query.period), wanted // 2)
     return found
 
 
-def _matching(index: Index, query: Query, scope: Scope, wanted: int) -> list[int]:
+def _matching(index: Index, query: Query, scope: Scope, wanted: int, decay: Decay) -> list[int]:
     """Find passages that have one of the rarer terms. The commoner terms get their turn if that finds too few."""
     terms = sorted(filter(index.frequency, query.weights), key=index.frequency)
     found: list[int] = []
     for start, end in _groups([index.frequency(term) for term in terms]):
-        found += index.matching(terms[start:end], terms[end:], scope, wanted)
+        found += index.matching(terms[start:end], terms[end:], scope, wanted, decay.now, 1 + decay.weight)
         if len(found) >= wanted:
             break
     return found
@@ -100,9 +110,10 @@ def _keyword_scores(index: Index, query: Query, entries: Mapping[int, Entry], co
     scores = {}
     for number, context in contexts.items():
         own = dict(counts[number])
-        for other, share in context:
-            for term, count in counts[other].items():
-                own[term] = own.get(term, 0) + share * count
+        if own or not threads.needs_own_word(entries[number], entries):
+            for other, share in context:
+                for term, count in counts[other].items():
+                    own[term] = own.get(term, 0) + share * count
         scores[number] = sum([weights[term] * count / (count + _BM25_K1) for term, count in own.items()])
     return _normalized(scores)
 

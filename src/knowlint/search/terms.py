@@ -8,6 +8,7 @@ import Stemmer
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W_{_UNSPACED}]+")
+_KOREAN_WORD, _OTHER_WORD = re.compile("[\uac00-\ud7a3]+"), re.compile("[A-Za-z]+")
 _PARTICLES = "은|는|이|가|을|를|의|에|에서|로|으로|와|과|도"
 _CLITIC = re.compile(rf"n['’]t\b|['’](?:s|m|re|ve|ll|d)\b|(?<=[A-Za-z])(?:{_PARTICLES})\b")
 _CAMEL_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -48,6 +49,11 @@ def words(text: str) -> list[tuple[str, ...]]:
     """The terms of each word. English is stemmed; Korean becomes pairs of syllables, which no particle disturbs."""
     found = _WORD.finditer(_CLITIC.sub("", unicodedata.normalize("NFKC", text)))
     return [each for word in found if (each := _pairs(word[0]) if word[1] else _stems(word[0]))]
+
+
+def is_korean(text: str) -> bool:
+    """Whether a text is written in Korean. One that is may well have more names and terms in Latin letters."""
+    return not text.isascii() and 3 * len(_KOREAN_WORD.findall(text)) > len(_OTHER_WORD.findall(text))
 
 
 def _pairs(word: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.entities import state_of
 from knowlint.model.document import Document
-from knowlint.passages import EVENT_HALF_LIFE, Passage, Reader, read_record, strings
+from knowlint.passages import EVENT_HALF_LIFE, Passage, Reader, confidence_of, read_record, strings
 from knowlint.text.times import instant
 from knowlint.text.values import Pointer, get_list, get_object, get_text, get_texts
 
@@ -39,6 +39,7 @@ def _patterns(document: Document) -> Iterator[Passage]:
             id=get_text(pattern, "id"),
             about=" ".join(map(_name, entities)),
             ts=instant(get_text(pattern, "last_confirmed")),
+            confidence=confidence_of(pattern),
             cites=(*entities, *get_texts(pattern, "source_events")),
         )
 

@@ -79,6 +79,10 @@ class Additions:
             return None
         return draft | {"pii": {"present": bool(screen.personal), "redaction": sorted(screen.masked)}}
 
+    def masked_text(self, text: str) -> str:
+        """A text as it would be stored."""
+        return Screen(self.author.strictness).text(normalized(text))
+
     def add(self, draft: Item, *, is_granted: bool = False) -> Item:
         """Add a screened draft as an item. With `is_granted`, the caller has checked the grant that covers it."""
         item = self._completed(draft)
@@ -98,6 +102,7 @@ class Additions:
     def edits(self) -> list[FileEdit]:
         if not (self.items or self.held or self.files):
             return []
+        self.files += self._reasons_for_masking()
         audit = LogWriter(self.store.workspace, self.store.places["audit"])
         audit.append(self._audit_record())
         has_decisions = any(item["kind"] == "decision" for item in self.items)
@@ -138,6 +143,16 @@ class Additions:
         }
         self._last_record = record | {"this_hash": record_hash(record), "writer": self.author.role or "knowlint"}
         return self._ledger.append(self._last_record)
+
+    def _reasons_for_masking(self) -> list[FileEdit]:
+        """Keep as evidence which items lost personal data, and of what kind. The data itself is kept nowhere."""
+        masked = {item["id"]: item["pii"]["redaction"] for item in self.items if item["pii"]["present"]}
+        if self.author.strictness is Strictness.FLAG or not (masked or self.held):
+            return []
+        record = {"ts": self.time, "run_id": self.run_id, "reason": f"pii is {self.author.strictness}"}
+        reasons = record | {"masked": masked, "quarantined": {each.name: each.reasons for each in self.held}}
+        path = f"{self.store.places['evidence']}/masking/{self.run_id}.json"
+        return [FileEdit(path, None, f"{one_line(reasons)}\n".encode())]
 
     def _audit_record(self) -> dict[str, Any]:
         ids = [item["id"] for item in self.items]

@@ -1,8 +1,10 @@
-"""Which kind of item a text is. Never a decision, which only a ledger record can make it."""
+"""Which kind of item a text is, taken whole."""
 
 import re
 
 from knowlint.formats.memory_items.items import Item
+
+LOG_NAME = re.compile(r"\.log\b(?!\.md)")
 
 _URL = re.compile(r"https?://\S+")
 _CHECKBOX = re.compile(r"^\s*[-*+] \[([ xX])\]", re.MULTILINE)
@@ -21,6 +23,6 @@ def classified(text: str, title: str = "") -> Item:
         return {"kind": "task", "status": "done" if boxes and " " not in boxes else "todo"}
     if _MEETING.search(title):
         return {"kind": "event", "topic": "meeting"}
-    if _DATED.match(text) or re.search(r"\.log\b", title):
+    if _DATED.match(text) or LOG_NAME.search(title):
         return {"kind": "event", "topic": "log"}
     return {"kind": "fact"}

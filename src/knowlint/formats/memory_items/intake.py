@@ -1,12 +1,12 @@
-"""From one input to drafts: a record each for JSON, and a section each for text."""
+"""From one input to drafts: a record each for JSON, and a section or a line each for text."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from knowlint.formats.memory_items.additions import InvalidItemError
-from knowlint.formats.memory_items.classify import classified
 from knowlint.formats.memory_items.items import Item
+from knowlint.formats.memory_items.prose import Prose
 from knowlint.formats.memory_items.records import draft_of
 from knowlint.model.config import Config
 from knowlint.model.document import PLAIN_KINDS, Document, Syntax
@@ -14,14 +14,9 @@ from knowlint.references.evidence import spell_lines
 from knowlint.references.spelling import spell_link
 from knowlint.text.encoding import decode_input, is_binary
 from knowlint.text.parsed import Extent
-from knowlint.text.secrets import find_secrets
-from knowlint.text.sections import Section, plain_sections, sections
 from knowlint.text.values import get_list
 from knowlint.tree.inputs import Input, Skipped
 from knowlint.tree.paths import name_of
-
-_KEY_HEADER = 200
-"""How far before a secret the words that give it away may be."""
 
 
 class Draft(NamedTuple):
@@ -30,9 +25,11 @@ class Draft(NamedTuple):
     fields: Item
     line: int
     is_record: bool
+    whole: str = ""
+    """The section that it is, or is cut from."""
 
 
-def drafts(given: Input, kind: str | None) -> Iterator[Draft | Skipped]:
+def drafts(given: Input, kind: str | None, today: str) -> Iterator[Draft | Skipped]:
     source, fault = decode_input(given.data)
     if not fault:
         given = given._replace(data=source.text.encode())
@@ -48,7 +45,7 @@ def drafts(given: Input, kind: str | None) -> Iterator[Draft | Skipped]:
     elif not document.text.strip():
         yield Skipped(given.name, "it is empty")
     else:
-        yield from _prose(given, document, kind)
+        yield from _prose(given, document, kind, today)
 
 
 def _document(given: Input, *, is_text: bool) -> Document:
@@ -114,27 +111,12 @@ def _records(given: Input, document: Document, kind: str | None) -> Iterator[Dra
             yield Skipped(given.name, str(error), first)
 
 
-def _prose(given: Input, document: Document, kind: str | None) -> Iterator[Draft]:
-    text, is_markdown = document.text, document.kind.syntax is Syntax.MARKDOWN
-    secrets = [(secret.start, secret.end) for secret in find_secrets(text)]
-    parts = list(sections(document.markdown)) if is_markdown else []
-    for start, end, titles in _keeping_whole(parts or list(plain_sections(text)), secrets):
-        fields = classified(text[start:end], " ".join([name_of(given.name), *titles]))
-        fields = {"kind": kind} if kind and kind != fields["kind"] else fields
-        fields |= {"text": text[start:end]} | ({"section": " > ".join(titles)} if titles else {})
-        first, last = _lines(document, (start, end))
-        yield Draft(_placed(fields, given, first, last), first, is_record=False)
-
-
-def _keeping_whole(parts: list[Section], secrets: list[Extent]) -> list[Section]:
-    """Joins the parts that a secret spans, since half of a private key would not be recognised."""
-    joined: list[Section] = []
-    for part in parts:
-        if joined and any(start - _KEY_HEADER < part.start < end for start, end in secrets):
-            joined[-1] = joined[-1]._replace(end=part.end)
-        else:
-            joined.append(part)
-    return joined
+def _prose(given: Input, document: Document, kind: str | None, today: str) -> Iterator[Draft]:
+    for extent, fields, whole in Prose(document, today).parts():
+        if kind and kind != fields["kind"]:
+            fields = {"kind": kind} | {key: fields[key] for key in ("text", "ts", "section") if key in fields}
+        first, last = _lines(document, extent)
+        yield Draft(_placed(fields, given, first, last), first, is_record=False, whole=whole)
 
 
 def _lines(document: Document, extent: Extent) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from knowlint.errors import KnowlintError
 from knowlint.model.document import Document
 from knowlint.text.source import nfc
+from knowlint.text.times import instant
 from knowlint.text.values import Pointer, get_text, get_texts, texts_at
 
 KINDS = ("fact", "event", "task", "decision", "anchor")
@@ -31,6 +32,14 @@ def require_kind(kind: str) -> None:
 
 def text_hash(text: str) -> str:
     return hashlib.sha256(nfc(text).encode()).hexdigest()
+
+
+def is_undated(item: Item) -> bool:
+    """Whether an item's time is only that of its writing, which its id holds too."""
+    from ulid import ULID
+
+    name = get_text(item, "id")
+    return bool(re.fullmatch(ID, name)) and int(ULID.from_str(name[3:].upper()).timestamp) == instant(item.get("ts"))
 
 
 def linked_ids(item: object, key: str) -> list[str]:

@@ -7,11 +7,13 @@ from knowlint.formats.memory_items import files
 from knowlint.formats.memory_items.items import cited_ids, linked_ids, text_hash
 from knowlint.formats.memory_items.ledger import evidence_paths
 from knowlint.model.document import Document
-from knowlint.passages import EVENT_HALF_LIFE, Passage, Reader, read_any, read_record, strings
-from knowlint.text.times import instant
+from knowlint.passages import EVENT_HALF_LIFE, Passage, Reader, confidence_of, read_any, read_record, strings
+from knowlint.text.times import DAY, instant
 from knowlint.text.values import get_object, get_text, get_texts
 
 _SEARCHED = ("label", "section", "tags", "status", "scope", "next_step", "extra")
+_UP_TO_TIME = len("M5_") + 10
+"""The part of an id that says when the item was written, which the items of one import share."""
 
 
 def half_life(item: Any) -> float | None:
@@ -27,7 +29,7 @@ def _items(document: Document) -> Iterator[Passage]:
 
 
 def _item(item: dict[str, Any], kind: str, extent: tuple[int, int]) -> Passage:
-    text, href, ttl = get_text(item, "text"), get_text(item, "href"), item.get("ttl_days")
+    text, href, ts, ttl = get_text(item, "text"), get_text(item, "href"), instant(item.get("ts")), item.get("ttl_days")
     anchors, speaker = tuple(strings([href, get_texts(item, "anchors")])), get_text(item, "speaker")
     recorded = [_record_id(get_text(item, "run_id"), text)] if kind == "decision" else []
     return Passage(
@@ -36,11 +38,12 @@ def _item(item: dict[str, Any], kind: str, extent: tuple[int, int]) -> Passage:
         extent,
         id=get_text(item, "id"),
         about=" ".join(strings([href, *map(item.get, _SEARCHED)])),
-        ts=instant(item.get("ts")),
+        ts=ts,
         half_life=half_life(item),
-        ttl=ttl if isinstance(ttl, int | float) else None,
+        expires=ts + min(max(ttl, 0), 1e9) * DAY if ts is not None and isinstance(ttl, int | float) else None,
+        confidence=confidence_of(item),
         speaker=speaker,
-        thread="talk" if speaker and kind == "event" else "",
+        thread="talk" if speaker and kind == "event" else _import_of(item),
         roles=tuple(strings(item.get("role"))),
         anchors=anchors,
         source=get_object(item, "source") or None,
@@ -49,6 +52,18 @@ def _item(item: dict[str, Any], kind: str, extent: tuple[int, int]) -> Passage:
         supersedes=(*linked_ids(item, "supersedes"), *recorded),
         refutes=tuple(linked_ids(item, "refutes")),
     )
+
+
+def _import_of(item: dict[str, Any]) -> str:
+    """Name the file, page or stream that an item was ingested from. Empty if it was added by itself."""
+    source = get_object(item, "source")
+    # A record's own id takes the place of the file in `ref`, so the anchor says more.
+    place = next(iter(get_texts(item, "anchors")), "").partition("#")[0]
+    if source.get("type") == "path":
+        return place or get_text(source, "ref")
+    if source.get("type") == "api":
+        return place if place and place == source.get("ref") else get_text(item, "id")[:_UP_TO_TIME]
+    return ""
 
 
 def _ledger(document: Document) -> Iterator[Passage]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from knowlint.errors import RefusedError
 from knowlint.formats.memory_items.additions import Additions
 from knowlint.formats.memory_items.items import Item, cited_ids, linked_ids
+from knowlint.text.dates import times_in, without_times
 from knowlint.text.source import fold
 from knowlint.text.values import get_text, get_texts
 
@@ -29,7 +30,7 @@ class Promotion:
         self._sightings: defaultdict[str, list[str]] = defaultdict(list)
         for name, (_, item) in self._items.items():
             if item.get("kind") == "event" and name not in self._successors:
-                self._sightings[fold(get_text(item, "text"))].append(name)
+                self._sightings[_said(item)].append(name)
 
     def ready(self) -> list[str]:
         """The items that can be promoted as they are. Of the sightings of one event, the last."""
@@ -49,13 +50,15 @@ class Promotion:
         anchors = dict.fromkeys(anchor for each in names for anchor in get_texts(self._items[each][1], "anchors"))
         draft = {key: item[key] for key in _KEPT if key in item} | {"anchors": list(anchors), "supersedes": names}
         draft |= {"kind": "fact"} if item["kind"] == "event" else {"kind": "decision", **fields}
+        if len({get_text(self._items[each][1], "text") for each in names}) > 1:
+            draft["text"] = _without_stamp(get_text(item, "text"))
         if screened := self._additions.screened(draft):
             promoted = self._additions.add(screened, is_granted=True)
             self._successors |= dict.fromkeys(names, get_text(promoted, "id"))
 
     def _same_as(self, name: str) -> list[str]:
         item = self._items[name][1]
-        return self._sightings[fold(get_text(item, "text"))] if item["kind"] == "event" else [name]
+        return self._sightings[_said(item)] if item["kind"] == "event" else [name]
 
     def _obstacle(self, name: str, is_approved: bool) -> str:
         item = self._items[name][1]
@@ -73,3 +76,16 @@ class Promotion:
         if max(len(names), cited) < TIMES:
             return f"{name} must be seen or cited {TIMES} times; so far seen: {len(names)}, cited: {cited}"
         return ""
+
+
+def _said(event: Item) -> str:
+    """What the sightings of one event have in common."""
+    text = get_text(event, "text")
+    return fold(without_times(_without_stamp(text))) or fold(text)
+
+
+def _without_stamp(text: str) -> str:
+    """Take off the time at which a line starts. A fact holds whenever it was seen."""
+    first = next(iter(times_in(text[:100])), None)
+    is_stamped = first and not any(char.isalnum() for char in text[: first.start])
+    return (first and is_stamped and text[first.end :].lstrip("]):*|-– \t")) or text

@@ -10,7 +10,7 @@ from knowlint.formats.memory_items.items import ID, KINDS, Item
 from knowlint.formats.memory_items.ledger import evidence_paths
 from knowlint.passages import strings
 from knowlint.text.times import instant
-from knowlint.text.values import get_text
+from knowlint.text.values import get_object, get_text
 
 _TIMES = ("ts", "utc_ts", "timestamp", "time")
 _MADE_ANEW = ("schema", "hash", "metrics", "pii", "prev_hash", "this_hash")
@@ -38,6 +38,12 @@ def draft_of(record: Any, kind: str | None) -> Item:
     fields = {key: value for key, value in rest.items() if key not in draft and _fits(draft["kind"], key, value)}
     extra = {key: value for key, value in rest.items() if key not in fields and value not in ("", None)}
     return draft | fields | ({"extra": extra} if extra else {})
+
+
+def other_time(draft: Item) -> str:
+    """The time in a record's less usual fields. Empty if they have none."""
+    extra = get_object(draft, "extra")
+    return next(filter(None, (_as_time(extra.get(key)) for key in ("date", "datetime", "created_at", "created"))), "")
 
 
 def _time(rest: dict[str, Any]) -> Item:

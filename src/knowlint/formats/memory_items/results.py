@@ -1,4 +1,4 @@
-"""What a write to the memory store returns."""
+"""What the memory store's operations return."""
 
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
@@ -6,6 +6,13 @@ from typing import Annotated, NamedTuple
 from knowlint.formats.memory_items.items import Item
 from knowlint.results import FileChange
 from knowlint.tree.inputs import Skipped
+
+
+class ItemDetails(NamedTuple):
+    item: Item
+    path: str
+    superseded_by: list[str]
+    refuted_by: list[str]
 
 
 class Quarantined(NamedTuple):

@@ -1,4 +1,4 @@
-"""Secrets and personal data, on the way in. What is reported is only ever their kind."""
+"""Secrets and personal data, on the way in and out. What is reported is only ever their kind."""
 
 from enum import StrEnum
 from typing import Any
@@ -13,6 +13,11 @@ class Strictness(StrEnum):
     FLAG = "flag"
     STRICT = "strict"
     QUARANTINE = "quarantine"
+
+
+def screen_for_reading(strictness: Strictness) -> "Screen":
+    """What is stored already cannot go into quarantine, so it is masked there too."""
+    return Screen(Strictness.FLAG if strictness is Strictness.FLAG else Strictness.STRICT)
 
 
 class Screen:

@@ -1,23 +1,27 @@
-"""Writing to the memory store: add, ingest, promote, evidence and snapshot."""
+"""The memory store's operations: add, ingest, promote, evidence and snapshot, and list and show."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from knowlint import clock
+from knowlint.api.privacy import strictness_of
 from knowlint.api.telemetry import span
 from knowlint.api.transaction import Folder, Transaction, require_valid, transaction
-from knowlint.errors import KnowlintError
+from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.memory_items import adding, capture
 from knowlint.formats.memory_items.additions import Additions, Author
 from knowlint.formats.memory_items.files import places_of
 from knowlint.formats.memory_items.ingesting import Ingestion
-from knowlint.formats.memory_items.items import Item, require_kind
+from knowlint.formats.memory_items.items import Item, linked_ids, require_kind
 from knowlint.formats.memory_items.promotion import Promotion
-from knowlint.formats.memory_items.results import Quarantined, Written
-from knowlint.formats.memory_items.screening import Strictness
+from knowlint.formats.memory_items.results import ItemDetails, Quarantined, Written
+from knowlint.formats.memory_items.screening import screen_for_reading
 from knowlint.formats.memory_items.store import Store
+from knowlint.git.blame import line_times
 from knowlint.git.disk import Disk
-from knowlint.model.config import Config
+from knowlint.git.process import Git
 from knowlint.notices import notify
 from knowlint.results import FileChange
 from knowlint.search.indexing import Progress, no_progress
@@ -26,6 +30,8 @@ from knowlint.storage.local_records import quarantine, quarantine_path
 from knowlint.storage.work_tree import WorkTree
 from knowlint.text.personal import mask_personal
 from knowlint.text.secrets import mask
+from knowlint.text.times import instant
+from knowlint.text.values import get_text
 from knowlint.tree.inputs import Input, Skipped
 
 
@@ -48,12 +54,13 @@ def ingest(
     # The inputs are read before the lock is taken, since a pipe or a server may be slow.
     with transaction(root) as current:
         found = list(_read_sources(current, sources))
+        committed_at = partial(_line_times, current.repository.root if current.repository.has_git else None)
     inputs = [each for each in found if isinstance(each, Input)]
     skipped, known = [each for each in found if isinstance(each, Skipped)], 0
 
     def take_inputs(additions: Additions) -> None:
         nonlocal known
-        ingestion = Ingestion(additions, kind)
+        ingestion = Ingestion(additions, kind, committed_at)
         with span("m5.normalize", kind=kind) as attributes:
             for given in progress(inputs, "Ingesting file"):
                 ingestion.take(given)
@@ -101,6 +108,52 @@ def snapshot(root: Folder = ".", *, dry_run: bool = False) -> Written:
     return _write(root, "snapshot", dry_run, capture.take_snapshot)
 
 
+def list_items(
+    root: Folder = ".", *, kinds: Collection[str] = (), statuses: Collection[str] = (), superseded: bool = False
+) -> list[Item]:
+    """List the items that the role may read, newest first. Only with `superseded` do old versions count."""
+    with _reading(root) as (current, items):
+        replaced = set() if superseded else {old for _, item in items for old in linked_ids(item, "supersedes")}
+        found = [
+            item
+            for path, item in reversed(items)
+            if get_text(item, "id") not in replaced and current.role.allows("read", get_text(item, "kind"), path)
+            if (not kinds or item.get("kind") in kinds) and (not statuses or item.get("status") in statuses)
+        ]
+        screen = screen_for_reading(strictness_of(current.workspace.config))
+    return sorted(map(screen.record, found), key=lambda item: -(instant(item.get("ts")) or 0))
+
+
+def show(name: str, root: Folder = ".") -> ItemDetails:
+    """Give one item, by its id, with those that replace or contradict it."""
+    with _reading(root) as (current, items):
+        path, item = next((each for each in items if get_text(each[1], "id").upper() == name.upper()), ("", None))
+        if not item:
+            raise RefusedError(f"no item {name}; `knowlint memory list` shows the ids")
+        current.require("read", get_text(item, "kind"), path)
+        screen = screen_for_reading(strictness_of(current.workspace.config))
+
+    def linking(key: str) -> list[str]:
+        return [get_text(other, "id") for _, other in items if item["id"] in linked_ids(other, key)]
+
+    return ItemDetails(screen.record(item), path, linking("supersedes"), linking("refutes"))
+
+
+@contextmanager
+def _reading(root: Folder) -> Iterator[tuple[Transaction, list[tuple[str, Item]]]]:
+    with transaction(root) as current:
+        require_valid(current.workspace.config)
+        current.include(_store_files(current))
+        store = Store(current.workspace)
+        items = list(store.all_items())
+        notify(notice for notices in store.unreadable.values() for notice in notices)
+        yield current, items
+
+
+def _line_times(root: str | None, path: str) -> dict[int, str]:
+    return line_times(Git(root), path) if root and "://" not in path else {}
+
+
 def _read_sources(current: Transaction, sources: Iterable[str]) -> Iterator[Input | Skipped]:
     """A file that is hidden from the role is refused if it is named, and passed over in silence in a folder."""
     own = Store(current.workspace).own_files()
@@ -123,7 +176,7 @@ def _write(root: Folder, action: str, dry_run: bool, fill: Callable[[Additions],
         require_valid(config)
         current.include(_store_files(current))
         store = Store(current.workspace)
-        author = Author(current.role.name, current.require, _strictness(config), clock.now())
+        author = Author(current.role.name, current.require, strictness_of(config), clock.now())
         additions = Additions(store, author, action)
         name = "m5.snapshot" if action == "snapshot" else "m5.ingest"
         state = current.repository.location.state_folder
@@ -159,9 +212,3 @@ def _store_files(current: Transaction) -> Iterator[str]:
             yield from (f"{place}/{path}" for path in WorkTree(disk.path(place), None, ()).paths)
         elif os.path.isfile(disk.path(place)):
             yield place
-
-
-def _strictness(config: Config) -> Strictness:
-    strictness = Strictness(config.settings.get("pii", Strictness.FLAG))
-    is_forced = os.environ.get("PII_STRICT", "").lower() not in ("", "0", "false", "no")
-    return Strictness.STRICT if is_forced and strictness is Strictness.FLAG else strictness

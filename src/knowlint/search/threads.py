@@ -1,4 +1,4 @@
-"""Ranking the turns of a conversation: their neighbours, their speakers and their dates."""
+"""Ranking the passages of a conversation or an import: their neighbours, their speakers and their dates."""
 
 import re
 from collections.abc import Mapping
@@ -8,9 +8,9 @@ from knowlint.search.query import Query
 from knowlint.search.terms import words
 
 REACH = 2
-"""How many turns on each side explain a turn."""
+"""How many passages on each side explain one."""
 PAUSE = 3600
-"""A longer silence, in seconds, ends the conversation."""
+"""A longer silence, in seconds, ends a conversation."""
 
 _STEPS = (-1, -2), (1, 2)
 _SHARES, _ANSWER = {-2: 0.2, -1: 0.2, 1: 0.3, 2: 0.2}, 0.6
@@ -25,7 +25,7 @@ _TELLS_WHEN = re.compile(
 
 
 def context(entry: Entry, entries: Mapping[int, Entry]) -> list[tuple[int, float]]:
-    """The turns around one, each with how much its words count as that one's. An answer seldom repeats its question."""
+    """The passages around one, each with how much its words count as that one's."""
     if not entry.thread:
         return []
     found = []
@@ -33,10 +33,23 @@ def context(entry: Entry, entries: Mapping[int, Entry]) -> list[tuple[int, float
     for steps in _STEPS:
         for step in steps:
             other = entries.get(number + step)
-            if not other or other.thread != thread or not -PAUSE <= (other.ts or 0) - ts <= PAUSE:
+            if not other or other.thread != thread or (entry.speaker and abs((other.ts or 0) - ts) > PAUSE):
                 break
-            found.append((number + step, _ANSWER if step == -1 and "?" in other.text else _SHARES[step]))
+            found.append((number + step, _ANSWER if _answers(entry, other) else _SHARES[step]))
     return found
+
+
+def needs_own_word(entry: Entry, entries: Mapping[int, Entry]) -> bool:
+    """Whether its neighbours' words alone do not make a passage a result.
+
+    A reply seldom repeats what it replies to, but the next record of a file may be about anything.
+    """
+    before = entries.get(entry.number - 1)
+    return not entry.speaker and not (before and _answers(entry, before))
+
+
+def _answers(entry: Entry, other: Entry) -> bool:
+    return other.number == entry.number - 1 and ("?" in other.text if other.speaker else other.text.endswith("?"))
 
 
 def is_named(speaker: str, query: Query) -> bool:
@@ -54,5 +67,5 @@ def turn_boost(entry: Entry, is_by_named: bool) -> float:
 
 
 def date_boost(entry: Entry) -> float:
-    """How much likelier a turn is to answer a query that asks when."""
+    """How much likelier a passage is to answer a query that asks when."""
     return _DATED_ANSWER if entry.thread and _TELLS_WHEN.search(entry.text) else 1.0
