@@ -160,6 +160,7 @@ def test_a_listing_leaves_out_what_is_hidden_and_what_is_wrong_with_it(shop, com
     arguments, stdin, shown = FILTERED[command]
     assert shown in run(shop, command, f"{arguments} --as owner", stdin).out
     shop.append(LOG, "{broken\n")
+    shop.append(".memory/items/2026-04.jsonl", "{broken\n")
     shop.write("vault/04_Action/broken.md", "---\ntitle: [\n---\n")
     assert "could not read" in run(shop, command, f"{arguments} --as owner", stdin).err
     result = run(shop, command, arguments, stdin)

@@ -1,5 +1,6 @@
 """Each sentence gives the right change or none. The sentences are model-written and model-labelled."""
 
+import re
 import unicodedata
 
 import pytest
@@ -21,6 +22,7 @@ RULES = [
     rule("pills-pm", "Evening pills", "time==21:00"),
     rule("report", "Friday report", "time==17:00 weekday==5", "Ask about the sales figures"),
     rule("journal", "Journal", "time==22:00", active=False),
+    rule("quiet", "Quiet check-in", "last_message_elapsed>10800"),
     rule("r1", "스트레칭 알림", "time==15:20 weekday==1-5"),
     rule("r2", "아침 운동", "time==07:00 weekday==1-5"),
     rule("r3", "저녁 운동", "time==19:00 weekday==6-7"),
@@ -43,9 +45,9 @@ def outcome(sentence):
 def summary(change):
     if change.new is None:
         return f"delete {change.old['id']}"
-    tags = " ".join(tag.removeprefix("time==").removeprefix("weekday==") for tag in change.new["condition_tags"])
+    tags = " ".join(re.sub("time==|weekday==|last_message_elapsed", "", tag) for tag in change.new["condition_tags"])
     if change.old is None:
-        return f"+{change.new['name']} {tags}".replace("last_message_elapsed", "")
+        return f"+{change.new['name']} {tags}"
     if change.old.get("active") != change.new.get("active"):
         return f"{'on' if change.new['active'] else 'off'} {change.old['id']}"
     return f"{change.old['id']} {tags}"
@@ -191,7 +193,70 @@ the stretch reminder is annoying, delete it => delete stretch
 약속 확인 알림은 더 이상 필요하지 않아요 => delete r5
 """
 
+MORE = """
+Add a workout reminder rule at 6pm => +Workout 18:00
+저녁 6시에 운동 알림 규칙 추가해줘 => +운동 18:00
+wake me at 6:30 => +Wake up 06:30
+6시 반에 깨워줘 => +기상 06:30
+비나야, 매주 금요일 오후 5시에 회고 알림 넣어줘 => +회고 17:00 5
+Hey Vina, remind me every Friday at 5pm to call Sam => +Call Sam 17:00 5
+New reminder: yoga, Mon/Tue, 6:15am => +Yoga 06:15 1-2
+알림 추가: 월, 화 18:40 수영 => +수영 18:40 1-2
+I keep forgetting. Remind me at 9pm to floss => +Floss 21:00
+remind me at 3pm to stop and take a break => +Stop and take a break 15:00
+every night at 10 ask me how my day was => +How my day was 22:00
+2시간 넘게 조용하면 말 걸어줘 => +안부 >7200
+No stretch reminder on Fridays => stretch 15:30 1-4
+don't remind me to stretch on Fridays => stretch 15:30 1-4
+take Wednesday off the stretch reminder => stretch 15:30 1-5 4-2
+remind me to stretch on Saturdays too => stretch 15:30 1-6
+only remind me to take my morning pills on weekdays => pills-am 08:00 1-5
+change the stretch reminder to every day except Sunday => stretch 15:30 1-6
+move the report reminder from Friday to Thursday => report 17:00 4
+the stretch reminder should be at 4, not 3:30 => stretch 16:00 1-5
+stretch reminder at 4pm instead => stretch 16:00 1-5
+My meeting moved. Could you push stretch back half an hour? => stretch 16:00 1-5
+move the stretch reminder to 4pm and turn off the report reminder => stretch 16:00 1-5; off report
+move the stretch reminder to 4 and make it daily => stretch 16:00
+keep the morning pills and delete the evening one => delete pills-pm
+don't delete the stretch reminder, just pause it => off stretch
+start reminding me to journal again => on journal
+change the check-in to 5 hours => quiet >18000
+wait 2 hours before checking in on me => quiet >7200
+make the silence rule an hour longer => quiet >14400
+물 알림 주말엔 보내지 마 => r4 10:00 1-5
+주말 물 알림은 빼줘 => r4 10:00 1-5
+약속 확인 알림에 화요일도 추가해줘 => r5 09:00 1-2
+스트레칭 알림 금요일 말고 토요일로 바꿔줘 => r1 15:20 1-6 6-4
+물 마시기 10시 말고 11시로 => r4 11:00
+3시 20분 말고 4시로 바꿔줘 => r1 16:00 1-5
+비나야 스트레칭 꺼줘 => off r1
+스트레칭 알림 그만해 => delete r1
+스트레칭 알림 지우지 말고 꺼줘 => off r1
+아침 운동은 놔두고 저녁 운동은 지워줘 => delete r3
+무릎이 아파서 아침 운동 알림 당분간 꺼줘 => off r2
+꺼놨던 일기 알림 살려줄래? => on r6
+침묵 규칙 5시간으로 바꿔줘 => quiet >18000
+말 없을 때 보내는 알림 3시간 말고 1시간 반으로 줄여줘 => quiet >5400
+"""
+
 ASKING = """
+I go swimming on Tuesdays, remind me at 6pm to pack
+I'm away tomorrow. Turn off the stretch reminder
+My wife said, delete the stretch reminder
+delete the stretch reminder. Just kidding
+delete the stretch reminder, actually never mind
+move the stretch reminder to 4. Only in summer
+move the stretch reminder from 2 to 4
+move the morning pills reminder to 9 on weekends
+pause the stretch reminder for 2 hours
+keep the stretch reminder
+keep the stretch reminder and delete that one
+delete the stretch reminder. No, keep the stretch reminder
+delete the stretch reminder and the journal one
+내일은 쉬니까 스트레칭 알림 꺼줘
+물 알림 주말에는 11시로 바꿔줘
+스트레칭 알림 지워줘. 아니다 그냥 둬
 금요일 오후 4시에 월요일 회의 준비하라고 알려줘
 금요일 저녁 6시에 주말 계획 세우라고 알려줘
 저녁 6시에 주말 계획 세우라고 알려줘
@@ -317,7 +382,7 @@ remind me at 9am to water the plants 안 넣어줘도 돼
 """
 
 
-@pytest.mark.parametrize(("sentence", "expected"), cases(ADDING) + cases(CHANGING) + cases(DELETING))
+@pytest.mark.parametrize(("sentence", "expected"), cases(ADDING) + cases(CHANGING) + cases(DELETING) + cases(MORE))
 def test_a_request_gives_the_right_change(sentence, expected):
     assert outcome(sentence) == expected
 

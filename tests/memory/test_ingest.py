@@ -28,7 +28,7 @@ def test_markdown_is_split_at_headings_and_anchored(store):
     items = store.ingest("노트 1.md")["items"]
     assert [(item["kind"], *item["anchors"]) for item in items] == [
         ("fact", "노트%201.md#L1-9"),
-        ("task", "노트%201.md#L11-13"),
+        ("task", "노트%201.md#L13"),
         ("event", "노트%201.md#L15-17"),
     ]
     assert store.repo.findings() == []

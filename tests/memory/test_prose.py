@@ -51,7 +51,7 @@ def test_a_meeting_has_its_date_its_decisions_and_its_tasks(repo):
         ("task", "doing", "Ask for a date"),
     ]
     assert {item["ts"] for item in items} == {"2025-03-02"}
-    assert items[1]["anchors"] == ["weekly.md#L11-L12"]
+    assert items[1]["anchors"] == ["weekly.md#L11-12"]
     assert memory(repo, "ingest", "weekly.md")["items"] == []
     assert repo.findings() == []
 

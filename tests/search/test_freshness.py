@@ -109,7 +109,7 @@ def test_changed_code_is_told_from_comments_formatting_and_other_code(harbor, te
     harbor.replace("src/tides.py", "> 3", "> 4")
     assert recalled(harbor).cited_code_changed == (text not in CITATIONS)
     harbor.replace("src/tides.py", "by_time", "by_height")
-    assert recalled(harbor)[-2:] == ([], True)
+    assert marks(recalled(harbor))[-2:] == ([], True)
     assert "The code that it cites has changed" in harbor.knowlint("recall", "zebra").out
 
 
@@ -153,7 +153,7 @@ def test_a_section_with_no_date_takes_it_from_git(repo, tmp_path):
 
 def test_without_git_a_dead_link_is_still_stale(folder):
     folder.write("AGENTS.md", "Zebra: [this](src/a.py) and `load_tides()`\n")
-    assert recalled(folder)[-2:] == (["src/a.py no longer leads to what it cited"], False)
+    assert marks(recalled(folder))[-2:] == (["src/a.py no longer leads to what it cited"], False)
 
 
 def test_results_that_cite_nothing_do_not_compare_the_work_tree(harbor, monkeypatch):

@@ -105,7 +105,9 @@ class Session:
     def __init__(self, current: Transaction, searcher: Searcher, freshness: Freshness, options: RecallOptions) -> None:
         self._searcher, self._role, self._options = searcher, current.role, options
         self._strictness = strictness_of(current.workspace.config)
-        self.is_hybrid, self.has_both_languages = searcher.vectors is not None, searcher.index.has_both_languages
+        self.is_hybrid = searcher.vectors is not None
+        self.has_both_languages = searcher.index.has_both_languages and not current.role.name
+        """A role is not told this, since it may be of files that are hidden from it."""
         self._state_folder, self._freshness = current.repository.location.state_folder, freshness
         self._follow = partial(followed, current.workspace, self._freshness.with_history)
         self._is_outdated = partial(is_outdated_copy, current.workspace)

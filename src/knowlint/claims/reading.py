@@ -65,7 +65,8 @@ class Reading:
 
     def has_cited_code_changed(self) -> bool:
         with suppress(UnknownContentError):
-            return bool(self._note and any(self._changes(self._note)))
+            is_dated = self._extent[0] < self._extent[1]  # Text that is not in its file as it is shown has no age.
+            return bool(is_dated and self._note and any(self._changes(self._note)))
         return False
 
     @cached_property

@@ -11,11 +11,13 @@ from knowlint.search import threads
 from knowlint.search.decay import Decay
 from knowlint.search.index import Entry, Index, Period, Scope
 from knowlint.search.query import Query
+from knowlint.search.terms import is_korean
 from knowlint.text.times import DAY
 
 _BM25_K1, _BM25_B = 1.2, 0.4
 _SEMANTIC_WEIGHT = 0.95
 """Just under 1, so that the best match of the very words is ahead of one in meaning alone."""
+_STRICTNESS = 2
 _NEIGHBOUR_WEIGHT = 0.5
 _IN_PERIOD, _ONLY_IN_PERIOD = 2.0, 0.1
 _TOLD_WITHIN = 7 * DAY
@@ -42,6 +44,8 @@ class VectorMatches(NamedTuple):
     """From 0 to 1."""
     readable_share: float = 0
     """The share of the query that the model can read."""
+    crosses_languages: bool = False
+    """The model reads both Korean and English."""
     lead: float = 0
     """By how much the nearest passage's cosine is above the mean."""
 
@@ -63,6 +67,10 @@ def find_relevant(
     scores = _keyword_scores(index, query, entries, contexts)
     if similar.scores:
         semantic, weight = _semantic_scores(similar.scores, contexts), _SEMANTIC_WEIGHT * similar.readable_share
+        if similar.crosses_languages and index.has_both_languages:
+            # A passage in the other language cannot have the query's words, so its meaning stands in for them.
+            others = (each for each in scores if is_korean(entries[each].text) != is_korean(query.text))
+            scores |= {each: max(scores[each], semantic[each] ** _STRICTNESS) for each in others}
         scores = _normalized({number: score + weight * semantic[number] for number, score in scores.items()})
     speakers = {entry.speaker for entry in entries.values()}
     named = {speaker for speaker in speakers if threads.is_named(speaker, query)}

@@ -24,7 +24,9 @@ def read_alteration(language: Language, verb: Verb, body: str, remarks: str) -> 
     target, sorts = _target(language, phrases), {phrase.sort for phrase in phrases}
     times = [phrase for phrase in phrases if phrase.sort in _TIMES]
     if not times and verb is Verb.CHANGE:  # "Standup has moved to 10, so update the reminder."
-        times = [each for each in language.phrases(remarks) if each.sort is Sort.CLOCK and each.role == "new"]
+        times = [each for each in language.phrases(remarks) if each.sort in _TIMES and each.role == "new"]
+    elif not times and verb is Verb.DROP and {Sort.PRONOUN, Sort.PART} <= sorts:  # "..., so drop that day."
+        times = [each for each in language.phrases(remarks) if each.sort is Sort.DAYS]
     request = Alteration(Action.CHANGE, target, When(""), When(""), is_everyday=verb is Verb.DROP)
     is_sure = verb not in (Verb.SET, Verb.TELL, Verb.ADD, Verb.NONE)
     if is_sure and target.says_rule and re.search(language.one_time, target.phrase, re.IGNORECASE):
@@ -63,7 +65,7 @@ def _target(language: Language, phrases: list[Phrase]) -> Target:
     sorts = {phrase.sort for phrase in phrases}
     phrase = " ".join(each.text for each in phrases if each.sort in (Sort.WORD, Sort.QUIET))
     is_of_silence = Sort.QUIET in sorts and Sort.WORD not in sorts
-    return Target(phrase, language.read_when(phrase), Sort.NOUN in sorts or is_of_silence, is_of_silence)
+    return Target(phrase, language.read_when(phrase), bool({Sort.NOUN, Sort.QUIET} & sorts), is_of_silence)
 
 
 def _switch(language: Language, request: Alteration, times: list[Phrase], sorts: set[Sort]) -> Alteration:
@@ -127,6 +129,8 @@ def _if_marked(request: Alteration, verb: Verb, times: list[Phrase], sorts: set[
     has_time = bool(request.new.clocks) or request.new.silence is not None
     if verb is Verb.ADD:
         return request if request.added_days and not has_time else None
+    if verb is Verb.NONE and Sort.NOT in sorts:
+        return None
     if Sort.INSTEAD in sorts or "old" in roles or request.shift:
         is_certain = verb is not Verb.NONE and not (request.old.days and has_time)
         return request._replace(is_tentative=not is_certain)

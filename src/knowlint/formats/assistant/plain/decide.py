@@ -1,7 +1,7 @@
 """From a request to changes of the rules, or to a question back."""
 
 from knowlint.formats.assistant.conditions import Elapsed, runs
-from knowlint.formats.assistant.plain.matching import is_named, matching, waits_for_silence
+from knowlint.formats.assistant.plain.matching import is_named, is_partly_named, matching, waits_for_silence
 from knowlint.formats.assistant.plain.request import (
     Action,
     Addition,
@@ -11,6 +11,7 @@ from knowlint.formats.assistant.plain.request import (
     once_or_weekly,
 )
 from knowlint.formats.assistant.plain.rescheduling import new_time, rescheduled, what_time
+from knowlint.formats.assistant.plain.when import When
 from knowlint.formats.assistant.results import Rule, RuleChange, rule_in_words
 from knowlint.formats.assistant.rule_file import rule_added, rule_deleted, rule_edited
 from knowlint.formats.assistant.schedule import EVERY_DAY, schedule_of
@@ -97,16 +98,15 @@ def _meant(request: Alteration, rules: list[Rule]) -> list[Rule]:
 
 
 def _is_surely_meant(request: Alteration, rule: Rule) -> bool:
-    """Without a word such as "reminder", it takes the rule's whole name, or the very time that it has."""
+    """Without a word such as "reminder", it takes the rule's name or its very time. A change takes a part of it."""
     target = request.target
     if request.is_everyday and not target.says_rule:
         return False
     if request.otherwise and request.new.clocks and target.phrase:
         return is_named(rule, target)
-    is_of_silence = request.new.silence is not None and bool(target.phrase)
-    return (
-        target.says_rule or is_named(rule, target) or bool(request.old.clocks and request.new.clocks) or is_of_silence
-    )
+    if target.says_rule or is_named(rule, target) or (request.old.clocks and request.new.clocks):
+        return True
+    return request.action is Action.CHANGE and not request.is_tentative and is_partly_named(rule, target)
 
 
 def _about_some_days(request: Alteration, rules: list[Rule]) -> Alteration | None:
@@ -114,7 +114,7 @@ def _about_some_days(request: Alteration, rules: list[Rule]) -> Alteration | Non
     when = request.target.when
     if request.action not in (Action.DELETE, Action.PAUSE) or not when.days or not when.words or when.clocks:
         return None
-    target = request.target._replace(phrase=when.words, when=type(when)(when.words))
+    target = request.target._replace(phrase=when.words, when=When(when.words))
     of_days = request._replace(action=Action.CHANGE, target=target, dropped_days=when.days)
     return of_days if target.says_rule and matching(rules, target) else None
 

@@ -9,7 +9,10 @@ from knowlint.formats.assistant.plain.when import CASELESS, GAP, When
 _ONE_NOUN = r"(?:reminder|rule|alarm|alert|notification|nudge)s?"
 NOUN = rf"\b{_ONE_NOUN}(?: {_ONE_NOUN})?\b"
 NEGATION = r"n't\b|\b(?:not|never|dont|cannot|no need|no longer|nevermind)\b"
-OPENING = r"(?:set|create|make|schedule|put|give|get|new|let me know|be reminded|don't let me|I(?: need| want|(?:'d| would) (?:like|love)))\b"
+OPENING = (
+    r"(?:set|create|make|schedule|put|give|get|new|let me know|be reminded|don't let me|"
+    r"I(?: need| want|(?:'d| would) (?:like|love)))\b"
+)
 
 _REMIND = (
     r"(?P<verb>remind(?:ing)?|ping|nudge|notify|alert|bug|nag|message|text|prompt|tell|ask|wake|"
@@ -53,7 +56,7 @@ _QUALIFIED = (
     r"\b(?:if|unless|when|whenever|while|until|till|except|but|instead|rather|only|starting|between|actually|wait)\b|"
     # What is left of a time or a day that was not read.
     rf"\b(?:or|before|after|by|past|than|from) {GAP}|\b{DURATION} (?:before|after|earl|late)|"
-    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend)|[0-9] ?[ap]m\b|"
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend)|\b(?:mon|tues?|wed|thur?s?|fri)\b|[0-9] ?[ap]m\b|"
     # A second request.
     rf"[.;?!] |{NOUN}|\bremind(?:ing|ed)?\b"
 )
@@ -111,7 +114,7 @@ def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addi
     _refuse_qualified(f"{name} {rest}", when.rest)
     rest = without(rf"^(?:[ ,]|(?:for |to )?{GAP})+|[ ,{GAP}]+$", rest.strip())
     match = _match(r"((?:not )?to |about |of |that |for |called |named |saying |: |(?=how |what |whether ))(.+)", rest)
-    link, subject = (match[1].lower(), match[2].strip(" \"'")) if match else ("", "")
+    link, subject = (match[1].lower(), match[2].strip(" ,\"'")) if match else ("", "")
     if (rest and not match) or GAP in subject or has(_DANGLING, subject):
         raise UnclearError
     title = f"Do not {subject}" if link == "not to " else name or subject or unnamed

@@ -34,19 +34,23 @@ _ITEM = rf"(?:{DAY}(?:{_THROUGH}{DAY})?|{_GROUP})"
 DAYS = rf"{_ITEM}(?:(?:,? (?:and|&) |, ?| ?/ ?| )(?:on )?{_ITEM})*(?!')"
 # A day can also be what a reminder is about ("plan the weekend"), so it needs a preposition or a place that shows it.
 _BEFORE_DAYS = (
-    rf"(?:(?:on|every|each|during|from|at) (?:the )?|^(?:the )?|(?<={GAP} )|(?<=\bme )|(?<=\ba )|(?<=reminder for )|"
+    rf"(?:(?:on|every|each|during|from|at) (?:the )?|^(?:the )?|(?<={GAP} )|(?<=, )|"
+    rf"(?={DAY} ?[/,&] ?{DAY})|(?<=\bme )|(?<=\ba )|(?<=reminder for )|"
     rf"(?<!the )(?<!my )(?<!for )(?=\w+(?:days|ends)\b|{DAY}{_THROUGH}{DAY}|\w+day(?: (?:{PART})s?)? {GAP}))"
 )
 
 DURATION = (
-    rf"(?:(?:half an|a half) hour|an hour and a half|(?:[0-9]{{1,4}}|{_MINUTES}|{HOUR}|an?)[ -]?(?:min(?:ute)?|hour|hr|day)s?"
+    r"(?:(?:half an|a half) hour|an hour and a half|"
+    rf"(?:[0-9]{{1,4}}|{_MINUTES}|{HOUR}|an?)[ -]?(?:min(?:ute)?|hour|hr|day)s?"
     r"(?! a week))\b"
 )
 _SILENCE = (
     r"\b(?:(?:if|when|whenever) (?:I(?:'ve| have| am|'m)? ?(?:(?:been |go |gone |stay )?(?:silent|quiet|inactive)|"
-    r"(?:haven't|don't|(?:do )?not) (?:messag|writ|text|repl|respond|talk|said anything|say anything)\w*(?: to)?(?: you)?)|"
+    r"(?:haven't|don't|(?:do )?not) (?:messag|writ|text|repl|respond|talk|said anything|"
+    r"say anything)\w*(?: to)?(?: you)?)|"
     r"you (?:haven't heard|don't hear) from me)"
-    rf" (?:for|in) (?:over |more than )?({DURATION})|after ({DURATION}) (?:of (?:silence|inactivity)|without a message))"
+    rf" (?:for|in) (?:over |more than )?({DURATION})|"
+    rf"after ({DURATION}) (?:of (?:silence|inactivity)|without a message))"
 )
 
 

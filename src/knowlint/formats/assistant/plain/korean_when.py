@@ -27,7 +27,8 @@ _PARTICLE = r"(?: ?(?:정각|쯤|경|정도))?(?:에는|에만|에|엔|마다|�
 BARE_CLOCK = (
     rf"(?:(?<![가-힣])(?P<part>{_PART})(?:에|마다)? ?|{_START})"
     rf"(?:(?P<hour>{_COUNT}) ?시(?!간)(?: ?(?P<half>반)| ?(?P<minutes>{_MINUTES}) ?분)?"
-    rf"|(?P<digits>[0-9]{{1,2}}):(?P<after>[0-9]{{2}})(?: ?(?P<meridiem>[ap]m))?|(?P<word>정오|자정))(?: ?(?:정각|쯤))?"
+    rf"|(?P<digits>[0-9]{{1,2}}):(?P<after>[0-9]{{2}})(?: ?(?P<meridiem>[ap]m))?|"
+    r"(?P<word>정오|자정))(?: ?(?:정각|쯤))?"
 )
 _CLOCK = rf"{BARE_CLOCK}{_PARTICLE}{_END}"
 _LETTER = f"[{KOREAN_DAYS}]"

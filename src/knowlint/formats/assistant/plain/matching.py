@@ -10,20 +10,25 @@ from knowlint.formats.assistant.schedule import schedule_of
 from knowlint.text.values import get_text
 
 _IGNORED = {"the", "a", "an", "my", "to", "for", "of", "up", "in", "on", "time", "reminder", "rule", "alarm"}
-_IGNORED |= {"알림", "알람", "규칙", "시간"}
+_IGNORED |= {"take", "do", "go", "get", "have", "알림", "알람", "규칙", "시간"}
 _SYNONYMS = (
     {"meds", "medication", "medicine", "pill", "pills"},
     {"wake", "waking", "wakeup", "기상", "모닝콜", "일어나"},
     {"bed", "bedtime", "sleep", "취침", "잠", "자"},
     {"workout", "exercise"},
 )
-_PARTICLES = ("", "을", "를", "은", "는", "이", "가", "의", "에", "도")
+_PARTICLES = ("", "을", "를", "은", "는", "이", "가", "의", "에", "에서", "도", "만")
 _VERB_ENDING = r"(?<=[가-힣])(?:하기|하는|하라는|하라고|으?라는|으?라고|기|는)$"
 
 
 def is_named(rule: Rule, target: Target) -> bool:
-    """Whether the phrase is the whole of the rule's id or name."""
-    return any(_is_whole(target.phrase, get_text(rule, key)) for key in ("id", "name"))
+    """Whether the phrase, or else the remark, has all of the rule's id or name."""
+    said, names = target.phrase or target.remark, [get_text(rule, key) for key in ("id", "name")]
+    return any(_is_whole(said, name) or (_words(name) and _holds(said, name)) for name in names)
+
+
+def is_partly_named(rule: Rule, target: Target) -> bool:
+    return bool(target.phrase) and _holds(f"{get_text(rule, 'id')} {get_text(rule, 'name')}", target.phrase)
 
 
 def matching(rules: list[Rule], target: Target) -> list[Rule]:
@@ -31,6 +36,8 @@ def matching(rules: list[Rule], target: Target) -> list[Rule]:
     if not target.phrase and target.remark:
         return _named_in(rules, target.remark)
     found = _fitting(rules, target)
+    if len(found) > 1:  # "Keep the morning walk, and delete the evening one."
+        found = _named_in(found, target.remark) or found
     return found or [rule for rule in rules if target.is_of_silence and waits_for_silence(rule)]
 
 
@@ -40,7 +47,7 @@ def waits_for_silence(rule: Rule) -> bool:
 
 def _named_in(rules: list[Rule], remark: str) -> list[Rule]:
     """The rules of whose name or id a remark has the most words."""
-    said = {form for word in _words(remark) for form in (*_forms(word), re.sub("[는이가도]$", "", word))}
+    said = {form for word in _words(remark) for form in _forms(word)}
     names = (_words(f"{get_text(rule, 'id')} {get_text(rule, 'name')}") for rule in rules)
     counts = [sum(not said.isdisjoint(_forms(word)) for word in set(words)) for words in names]
     return [rule for rule, count in zip(rules, counts, strict=True) if count and count == max(counts)]
@@ -48,7 +55,7 @@ def _named_in(rules: list[Rule], remark: str) -> list[Rule]:
 
 def _fitting(rules: list[Rule], target: Target) -> list[Rule]:
     if any(_is_whole(target.phrase, get_text(rule, "name")) for rule in rules):
-        return [rule for rule in rules if is_named(rule, target)]
+        return [rule for rule in rules if any(_is_whole(target.phrase, get_text(rule, key)) for key in ("id", "name"))]
     timed = [rule for rule in rules if _keeps(rule, target.when)]
     if not _words(target.when.words) and not target.when.is_empty:
         # "The evening reminder" may be any that fires then, not only the one that has the word in its name.
@@ -97,6 +104,4 @@ def _forms(word: str) -> set[str]:
     """The word, and what it may be without its ending."""
     if word.isascii():
         return {word, re.sub(r"(?<=...)(?:ing|es|s|e)$", "", word), re.sub(r"(?<=...)s$", "", word)}
-    return {word.removesuffix(particle) for particle in ("", "을", "를", "은", "에", "만", "도")} - {""} | {
-        re.sub(_VERB_ENDING, "", word)
-    }
+    return {word.removesuffix(particle) for particle in _PARTICLES} - {""} | {re.sub(_VERB_ENDING, "", word)}

@@ -33,7 +33,7 @@ class Target(NamedTuple):
     is_of_silence: bool = False
     """Its only words are for the user's silence, so it may mean any rule that waits for one."""
     remark: str = ""
-    """With no phrase, what was said before, in which the rule must be named."""
+    """What else was said. It names the rule if there is no phrase, and may tell apart those that the phrase fits."""
 
 
 class Alteration(NamedTuple):
@@ -81,7 +81,7 @@ def negated() -> DeclinedError:
 
 def once_or_weekly() -> DeclinedError:
     return DeclinedError(
-        'Do you mean every week? A rule cannot hold a single day, so nothing was changed. If so, say "every" with the day.',
+        'Do you mean every week? If so, say "every". A rule cannot hold a single day, so nothing was changed.',
         '매주 반복할까요? 규칙에는 하루만 담을 수 없어 아무것도 바꾸지 않았어요. 매주라면 "매주"를 붙여 말씀해 주세요.',
     )
 

@@ -51,13 +51,18 @@ def _read_clauses(language: Language, clauses: list[str], remarks: str) -> Reque
         sorts = {phrase.sort for phrase in language.phrases(body)}
         if verb is Verb.NEGATED or (verb is Verb.KEEP and not {Sort.ONLY, Sort.DAYS} <= sorts):
             target = target_of(language, body)
-            if verb is Verb.NEGATED and not target.says_rule and requests:
+            is_of_another = target.phrase not in ("", earlier.phrase) and (verb is Verb.KEEP or target.says_rule)
+            takes_back = re.search(language.doubt, clause) or not (is_of_another or {Sort.PART, Sort.DAYS} & sorts)
+            if requests and takes_back:
                 raise negated()
             is_unread |= verb is Verb.NEGATED and not (target.says_rule or earlier.remark) and bool(target.phrase)
             earlier, is_kept, is_negated = target if target.phrase else earlier, True, is_negated or target.says_rule
         elif request := _read_clause(language, clause, remarks):
             if isinstance(request, Alteration):
-                if not (is_kept and request.action is Action.DELETE):
+                if is_kept and request.action is Action.DELETE:  # It is another rule than the one that is kept.
+                    remark = earlier.phrase if request.target.phrase else ""
+                    request = request._replace(target=request.target._replace(says_rule=True, remark=remark))
+                else:
                     request = request._replace(target=_inherited(request, earlier))
                 earlier, is_kept = request.target, False
             requests.append(request)
@@ -78,6 +83,8 @@ def _read_clause(language: Language, clause: str, remarks: str) -> Addition | Al
         addition: Addition | DeclinedError | None = language.addition(clause)
     except DeclinedError as declined:
         addition = declined
+    if verb is Verb.ADD and isinstance(addition, Addition) and addition.when.clocks:
+        return addition
     if alteration := read_alteration(language, verb, body, remarks):
         return alteration._replace(otherwise=addition if alteration.is_tentative else None)
     if isinstance(addition, DeclinedError):
@@ -102,5 +109,7 @@ def _check_remarks(language: Language, remarks: str, requests: Request) -> None:
         else each.added_days or each.dropped_days or each.new.days is not None
         for each in requests
     )
-    if re.search(language.doubt, remarks, re.IGNORECASE) or (re.search(language.day, remarks, re.IGNORECASE) and not has_days):
+    if re.search(language.doubt, remarks, re.IGNORECASE) or (
+        re.search(language.day, remarks, re.IGNORECASE) and not has_days
+    ):
         raise UnclearError

@@ -1,0 +1,143 @@
+"""The verbs that open an English clause, and its other words."""
+
+from knowlint.formats.assistant.plain.english_addition import NEGATION, NOUN
+from knowlint.formats.assistant.plain.english_when import CLOCK, DAY, DAYS, DURATION, HOUR, PART
+from knowlint.formats.assistant.plain.language import Sort, Verb
+
+HENCEFORTH = r"from now on|going forward|(?:starting|from) (?:now|today|tomorrow)(?: on)?|in (?:the )?future"
+_TELL = (
+    r"(?:remind|ping|nudg|notify|alert|bug|nagg?|bother|tell|ask|messag|text)(?:e|ing)? me(?: (?:to|about|of)\b)?|"
+    r"send(?:ing)?(?: me)?|giv(?:e|ing) me"
+)
+_TELL_OF_SOMETHING = r"wak(?:e|ing) me|check(?:ing)? (?:in|on|up)"
+RUNS = r"(?:be|fires?|runs?|go(?:es)? off|rings?|comes?|happens?|triggers?|pops? up|appl(?:y|ies)|kicks? in)"
+
+# Each pattern has the rest of the clause in its groups. The first that fits wins.
+VERBS = (
+    (Verb.DROP, r"(?:I|we) (?:(?:don't|do not|dont|won't) (?:need|want)|no longer (?:need|want)) (?!(?:you )?to )(.+)"),
+    (
+        Verb.DROP,
+        r"(?:I (?:don't|do not|no longer) (?:need|want) you to|no need to|don't|"
+        rf"do not) ((?:{_TELL}|{_TELL_OF_SOMETHING}).*(?:any ?more|{DAYS}).*)",
+    ),
+    (
+        Verb.DROP,
+        r"(?:no(?: more| need for)?|enough (?:with|of)|I'm (?:done|finished) with) (?!need|"
+        r"longer)(.*\b(?:reminder|alarm|rule|alert|notification|nudge|ping).*)|no more (.+)",
+    ),
+    (Verb.DROP, r"(.+) (?:(?:is|are) (?:no longer|not)|isn't|aren't) (?:needed|necessary)(?: any ?more)?|(.+) can go"),
+    (
+        Verb.NEGATED,
+        rf"(?:{NEGATION}|do(?:n't| not)|no|wait$)(?: let me(?! forget)| to)?(?! let me forget)(?: \w+)?(.*)",
+    ),
+    (Verb.KEEP, r"(?:keep|leave) (.+?)(?: (?:alone|as (?:it )?is|on|the same))?"),
+    (Verb.DROP, rf"(?:stop|quit) ((?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
+    (
+        Verb.RESUME,
+        r"(?:resum(?:e|ing)|(?:re-?)?enabl(?:e|ing)|(?:re-?)?activate|unpause|unmute|restart|restore|"
+        r"bring back|(?:turn|switch)(?:ing)?(?: back)? on) (.+)",
+    ),
+    (
+        Verb.RESUME,
+        r"(?:turn|switch|put)(?:ing)? (.+?)(?: back)? on(?: again)?|bring (.+) back|"
+        rf"I(?: want|'d like) (.+) back(?: on)?|start (.+) again|(.*{NOUN}) back on",
+    ),
+    (
+        Verb.PAUSE,
+        r"(?:paus(?:e|ing)|disabl(?:e|ing)|deactivate|mute|suspend|silence|stop|hold off on|"
+        r"(?:turn|switch|shut)(?:ing)? off) (.+)",
+    ),
+    (
+        Verb.PAUSE,
+        r"(?:turn|switch|shut)(?:ing)? (.+) off\b(.*)|put (.+) on (?:hold|pause)|make (.+) stop|"
+        rf"((?:the |my )?\w+ {NOUN}) off\b(.*)",
+    ),
+    (Verb.DELETE, r"(?:delet(?:e|ing)|remov(?:e|ing)|erase) (.+)"),
+    (
+        Verb.DROP,
+        r"(?:cancel|drop|scrap|ditch|clear|kill|nix|axe|lose|cut|get rid of|take away|"
+        rf"forget(?: about)?) (?!.* (?:to|by) {DURATION})(.+)",
+    ),
+    (
+        Verb.DROP,
+        rf"(?:skip|exclude) (.*{DAYS}.*)|take ({DAYS}) (?:off|out)(.*)|"
+        rf"(.+) (?:should skip|should ?n[o']t {RUNS}) (.*{DAYS})",
+    ),
+    (
+        Verb.EARLIER,
+        r"(?:bring|pull) (.+?) (?:forward|in|up)\b(.*)|(?:move|bump) (.+?) up\b(.*)|"
+        r"(?:bring forward|move up|shorten|reduce|lower|cut) (.+)",
+    ),
+    (Verb.ADD, rf"(?:add|include) (.+)|extend (.+ {DAYS})"),
+    (
+        Verb.LATER,
+        r"(?:push|move|set|bump|shift) (.+?) back\b(.*)|"
+        r"(?:delay|postpone|push back|lengthen|extend|increase|raise) (.+)",
+    ),
+    (
+        Verb.CHANGE,
+        r"(?:chang(?:e|ing)|mov(?:e|ing)|shift|reschedule|update|switch|swap|push|bring|adjust|edit|bump|"
+        r"limit|restrict) (.+)",
+    ),
+    (Verb.TELL, rf"((?:only |also )?(?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
+    (
+        Verb.SET,
+        r"(?:set|make|have|do|put|(wait)|I(?: only| also)? (?:want|need)|"
+        r"I(?:'d| would) (?:like|prefer|rather (?:have|get))) (?!(?:up|an?|another|new)\b)(.+)|"
+        r"((?:only |also )?(?:run|fire|ring) .+)",
+    ),
+    (Verb.SET, r"(.+) (?:should|needs to|has to|ought to) (.+)|(?:can|could) ((?:the|my) .+)"),
+)
+
+_ROLE = (
+    r"(?:(?P<drop>(?:except|but not|but|not(?= on)|apart from|other than|excluding|minus|without|skips?|"
+    r"exclude)(?: for)? )|"
+    r"(?P<old>(?:from|instead of|rather than|not) )|(?P<only>(?:only|just) )|"
+    r"(?P<also>(?:also|plus|includes?|including) )|"
+    r"(?P<new>(?:to|for|into|until) |(?:->|→) ?))?"
+    r"(?P<at>(?:at|on|every|each|during|after|by|over)(?: around| about| the)? )?"
+)
+_END = r"(?![\w'/:-])"
+_BARE_HOUR = rf"(?(old)|(?(new)|(?(at)|(?<=it )))){HOUR}"
+LEXICON = (
+    (Sort.INSTEAD, r"instead(?! of)\b"),
+    (Sort.HENCEFORTH, rf"(?:{HENCEFORTH}|now)\b"),
+    (Sort.FOR_NOW, r"(?:for (?:now|a (?:while|bit)|the (?:time being|moment))|temporarily|until further notice)\b"),
+    (Sort.DURATION, rf"{_ROLE}(?P<core>{DURATION})"),
+    (Sort.DURATION, rf"(?P<old>from )(?P<core>{HOUR})(?= to {DURATION})"),
+    (Sort.CLOCK, rf"(?P<old>from )(?P<core>{HOUR})(?= to )"),
+    (
+        Sort.CLOCK,
+        rf"{_ROLE}(?P<core>(?:(?:12 )?(?:noon|midday|midnight)|{CLOCK}|{_BARE_HOUR})(?: in the (?:{PART})|"
+        rf" at night)?){_END}",
+    ),
+    (Sort.DAYS, rf"(?<!run )(?<!to )(?P<old>from )(?P<core>{DAY})(?= to {DAY})"),
+    (
+        Sort.DAYS,
+        rf"{_ROLE}(?P<core>{DAYS}|every ?day|(?<=every )day|daily|all week|"
+        rf"(?:seven|7) days a week)(?P<only_> only)?(?P<also_> too| as well)?{_END}",
+    ),
+    (
+        Sort.QUIET,
+        r"(?:(?:been |go |gone )?(?:silent|quiet|inactive|idle)|silence|inactivity|"
+        r"check(?:ing)?[- ]?(?:ins?|up)|check(?:ing)?(?= on me)|"
+        r"(?:haven't|don't|not) (?:messag|text|writ|repl|talk|respond)\w*|without (?:a )?messages?)\b",
+    ),
+    (Sort.NOUN, rf"(?:{NOUN}|{_TELL}|ping|prompt|(?<=\w )(?:one|thing))s?(?:'s)?\b"),
+    (Sort.PRONOUN, r"(?:it|that|this|them)\b(?! (?:week|month|year|morning|evening|afternoon|\w+day|time))"),
+    (Sort.PART, r"(?:time|days?|schedule)\b"),
+    (Sort.ONLY, r"(?:only|just)\b"),
+    (Sort.ALSO, r"(?:also|too|as well)\b"),
+    (Sort.AGAIN, r"again\b"),
+    (Sort.NOT, r"(?:not|doesn't|does not|won't|never|no longer|stops?)\b"),
+    (Sort.LATER, r"(?:later|longer)\b"),
+    (Sort.EARLIER, r"(?:earlier|sooner|shorter)\b"),
+    (
+        Sort.FILLER,
+        rf"(?:{RUNS}|go(?:ing)? off|the|my|an?|to|for|of|from|on|in|with|me|you|about|so|up|called|named|"
+        r"any ?more|"
+        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|"
+        r"if(?= I(?:'m|'ve)? (?:haven't|been|go|quiet|silent))|"
+        r"I(?:'m|'ve)?|threshold|timer|timeout|length|delay)(?![\w'-])",
+    ),
+)
