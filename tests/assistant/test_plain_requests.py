@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from knowlint.formats.assistant.plain.decide import decide
 from knowlint.formats.assistant.plain.sentence import read_request
+from knowlint.formats.assistant.schedule import schedule_of
 from knowlint.formats.assistant.wording import DeclinedError, language_of
 
 
@@ -222,6 +223,7 @@ keep the morning pills and delete the evening one => delete pills-pm
 don't delete the stretch reminder, just pause it => off stretch
 start reminding me to journal again => on journal
 change the check-in to 5 hours => quiet >18000
+check in on me if I haven't written for three hours => +Check in >10800
 wait 2 hours before checking in on me => quiet >7200
 make the silence rule an hour longer => quiet >14400
 물 알림 주말엔 보내지 마 => r4 10:00 1-5
@@ -410,6 +412,14 @@ WORDS = sorted({word for sentence, _ in cases(ADDING) + cases(CHANGING) for word
 def test_a_negated_sentence_never_changes_a_rule(words, frame):
     sentence = frame.format(" ".join(words))
     assert "forget" in sentence or outcome(sentence) in ("?", "-")
+
+
+@settings(max_examples=300, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(words=st.lists(st.sampled_from(sorted({*WORDS, *MORE.split()})), max_size=8))
+def test_any_jumble_gets_an_answer_and_only_valid_rules(words):
+    sentence = " ".join(words)
+    if outcome(sentence) not in ("?", "-"):
+        assert all(schedule_of(change.new) for change in decide(read_request(sentence), RULES) if change.new)
 
 
 def test_decomposed_hangul_reads_the_same():

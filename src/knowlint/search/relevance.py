@@ -17,7 +17,8 @@ from knowlint.text.times import DAY
 _BM25_K1, _BM25_B = 1.2, 0.4
 _SEMANTIC_WEIGHT = 0.95
 """Just under 1, so that the best match of the very words is ahead of one in meaning alone."""
-_STRICTNESS = 2
+_FOR_WORDS = 0.8
+"""Under 1, so that of two passages that mean the same, the one in the query's language is ahead."""
 _NEIGHBOUR_WEIGHT = 0.5
 _IN_PERIOD, _ONLY_IN_PERIOD = 2.0, 0.1
 _TOLD_WITHIN = 7 * DAY
@@ -70,7 +71,7 @@ def find_relevant(
         if similar.crosses_languages and index.has_both_languages:
             # A passage in the other language cannot have the query's words, so its meaning stands in for them.
             others = (each for each in scores if is_korean(entries[each].text) != is_korean(query.text))
-            scores |= {each: max(scores[each], semantic[each] ** _STRICTNESS) for each in others}
+            scores |= {each: max(scores[each], _FOR_WORDS * semantic[each] ** 2) for each in others}
         scores = _normalized({number: score + weight * semantic[number] for number, score in scores.items()})
     speakers = {entry.speaker for entry in entries.values()}
     named = {speaker for speaker in speakers if threads.is_named(speaker, query)}

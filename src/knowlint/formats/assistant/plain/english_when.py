@@ -80,7 +80,7 @@ def seconds_in(duration: str) -> int:
     duration = duration.lower()
     if "half" in duration:
         return 5400 if duration.endswith("half") else 1800
-    amount, unit, _ = re.split(r"[ -]?(min|hour|hr|day)", duration)
+    amount, unit, _ = re.split(r"[ -]?(min|hour|hr|day)(?:ute)?s?$", duration)
     return _number(amount) * {"min": 60, "day": 86_400}.get(unit, 3600)
 
 
