@@ -1,6 +1,7 @@
 """What a clause asks of a rule that exists, from its verb and its phrases. It is the same in every language."""
 
 import re
+from itertools import takewhile
 
 from knowlint.formats.assistant.plain.language import Language, Phrase, Sort, Verb
 from knowlint.formats.assistant.plain.request import (
@@ -50,6 +51,17 @@ def target_of(language: Language, body: str) -> Target:
     return _target(language, _phrases(language, body))
 
 
+def target_in_remarks(language: Language, remarks: list[str]) -> Target:
+    """The rule that remarks speak of: by the words right before one such as "reminder", or else by its whole name."""
+    for remark in remarks:
+        phrases = _phrases(language, remark)
+        for position in (at for at, each in enumerate(phrases) if each.sort is Sort.NOUN):
+            before = takewhile(lambda each: each.sort in (Sort.WORD, Sort.QUIET), reversed(phrases[:position]))
+            if name := [*before][::-1]:
+                return _target(language, [*name, phrases[position]])._replace(remark=remark)
+    return Target("", When(""), says_rule=False, remark=" ".join(remarks))
+
+
 def _phrases(language: Language, body: str) -> list[Phrase]:
     """A bare time or day before the rule's name is a part of that name: "my 8am reminder", "the Friday report"."""
     phrases = list(language.phrases(body))
@@ -64,8 +76,8 @@ def _phrases(language: Language, body: str) -> list[Phrase]:
 def _target(language: Language, phrases: list[Phrase]) -> Target:
     sorts = {phrase.sort for phrase in phrases}
     phrase = " ".join(each.text for each in phrases if each.sort in (Sort.WORD, Sort.QUIET))
-    is_of_silence = Sort.QUIET in sorts and Sort.WORD not in sorts
-    return Target(phrase, language.read_when(phrase), bool({Sort.NOUN, Sort.QUIET} & sorts), is_of_silence)
+    others = " ".join(each.text for each in phrases if each.sort is Sort.WORD) if Sort.QUIET in sorts else None
+    return Target(phrase, language.read_when(phrase), bool({Sort.NOUN, Sort.QUIET} & sorts), others)
 
 
 def _switch(language: Language, request: Alteration, times: list[Phrase], sorts: set[Sort]) -> Alteration:
@@ -108,6 +120,7 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
         raise UnclearError
 
     is_exclusive = Sort.ONLY in sorts or any(each.role == "only" for each in days)
+    is_whole_schedule = any(each.role == "new" or (not each.role and len(_days(language, [each])) > 3) for each in days)
     for each in days:
         named = _days(language, [each])
         if each.role == "old":
@@ -120,7 +133,7 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
             new.named_days |= named
     if (request.added_days and new_clock) or (new.is_empty and old.days is None and not (days or request.shift)):
         raise UnclearError  # Other days at another time are a rule of their own.
-    return request._replace(old=old, new=new, is_exclusive=is_exclusive)
+    return request._replace(old=old, new=new, is_exclusive=is_exclusive or (is_whole_schedule and old.days is None))
 
 
 def _if_marked(request: Alteration, verb: Verb, times: list[Phrase], sorts: set[Sort]) -> Alteration | None:
@@ -134,11 +147,12 @@ def _if_marked(request: Alteration, verb: Verb, times: list[Phrase], sorts: set[
     if Sort.INSTEAD in sorts or "old" in roles or request.shift:
         is_certain = verb is not Verb.NONE and not (request.old.days and has_time)
         return request._replace(is_tentative=not is_certain)
-    is_of_days = not has_time and (request.added_days or request.dropped_days or request.is_exclusive)
+    is_only = Sort.ONLY in sorts or "only" in roles
+    is_of_days = not has_time and (request.added_days or request.dropped_days or is_only)
+    is_of_silence = request.new.silence is not None and bool({Sort.ONLY, Sort.HENCEFORTH} & sorts)
     is_restated = Sort.HENCEFORTH in sorts and has_time and request.new.days is None
-    is_set = verb is Verb.SET and (request.target.says_rule or not request.target.phrase or "new" in roles)
-    is_marked = verb is not Verb.TELL and "new" in roles
-    return request._replace(is_tentative=True) if is_of_days or is_restated or is_set or is_marked else None
+    is_marked = verb is Verb.SET or ("new" in roles and (verb is Verb.NONE or request.new.silence is None))
+    return request._replace(is_tentative=True) if is_of_days or is_of_silence or is_restated or is_marked else None
 
 
 def _old_and_new(phrases: list[Phrase]) -> tuple[Phrase | None, Phrase | None]:

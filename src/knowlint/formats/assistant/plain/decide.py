@@ -88,7 +88,9 @@ def _alter(request: Alteration, rules: list[Rule]) -> list[RuleChange]:
 def _meant(request: Alteration, rules: list[Rule]) -> list[Rule]:
     """Find the rules that fit the words, and have the time or the silence that the request speaks of."""
     target, is_of_silence = request.target, request.new.silence is not None
-    found = matching(rules, target) if target.phrase or not (request.old.clocks or is_of_silence) else rules
+    found = matching(rules, target)
+    if not (found or target.phrase) and (request.old.clocks or is_of_silence):
+        found = rules
     if is_of_silence:
         found = list(filter(waits_for_silence, found))
     if request.old.clocks:
@@ -100,13 +102,14 @@ def _meant(request: Alteration, rules: list[Rule]) -> list[Rule]:
 def _is_surely_meant(request: Alteration, rule: Rule) -> bool:
     """Without a word such as "reminder", it takes the rule's name or its very time. A change takes a part of it."""
     target = request.target
-    if request.is_everyday and not target.says_rule:
+    if request.is_everyday and not target.says_rule and request.action is Action.DELETE:
         return False
     if request.otherwise and request.new.clocks and target.phrase:
         return is_named(rule, target)
     if target.says_rule or is_named(rule, target) or (request.old.clocks and request.new.clocks):
         return True
-    return request.action is Action.CHANGE and not request.is_tentative and is_partly_named(rule, target)
+    is_worded = not request.is_tentative or request.otherwise is None or not request.new.clocks
+    return request.action is Action.CHANGE and is_worded and is_partly_named(rule, target)
 
 
 def _about_some_days(request: Alteration, rules: list[Rule]) -> Alteration | None:

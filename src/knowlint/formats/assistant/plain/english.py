@@ -12,26 +12,30 @@ from knowlint.formats.assistant.plain.when import CASELESS, When
 
 _POLITE = (
     r"(?:can|could|would|will) (?:you|u)(?: mind)?|(?:can|could) we|(?:is it|would it be) possible to|mind|"
-    r"any chance you (?:can|could)|do you think you could|(?:can|could|may) I (?=get|have)"
+    r"any chance you (?:can|could)|do you think you could|(?:can|could|may) I (?=get|have)|"
+    r"(?:how|what) about(?! (?:the|my|it)\b)(?: we)?|"
+    r"I was wondering if you could|it would be (?:great|nice) if you could|(?:any|is there a) way to"
 )
 _OPENING = (
     rf"^(?:(?:{_POLITE}|hey|hi|hello|yo|ok|okay|oh|ugh|hmm|sorry|also|and|but|so|then|now|actually|please|"
-    r"pls|plz|kindly|"
+    r"pls|plz|kindly|vina|yeah|well|alright|honestly|btw|lol|I think|I guess|I've decided to|"
+    r"we (?:can|should|need to)|time to|lets|"
     r"just|maybe|go ahead and|let's|I(?:'d| would) (?:like|love)(?: you)? to|I (?:want|need)(?: you)? to|"
     r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you can|feel free to)\b[,!]? ?)+"
 )
 _CLOSING = (
-    r"(?:[,.!?]? (?:please|pls|thanks|thx|thank you|cheers|for me|(?:will|would|can|could) you|ok(?:ay)?))*[\s.!?]*$"
+    r"(?:[,.!?]? (?:please|pls|thanks|thx|thank you|cheers|vina|lol|haha|for me|"
+    r"(?:will|would|can|could) you|ok(?:ay)?))*[^\w\"']*$"
 )
 
 _BOUNDARY = re.compile(
     r"(?i)((?<![ap]\.m)[.!?;]+ | [—–-]+ |—|, (?:(?:and|but|so|then|because|since) )?|"
-    r" (?:and|but|so|then|because|since) )"
+    r" (?:and|but|so|then|because|since|cause|cuz|(?<!long )as(?= I\b| my | we )) |(?<![0-9])(?<!rule)(?<!reminder): (?=[a-z]))"
 )
 _CALLED_BY_NAME = (
     r"(?i)^((?:(?:hey|hi|ok|okay) )?(?!(?:I|we|you|they|not?|never|dont|only|to|did|should|might|would|"
     r"will|why|who)\b)[a-z]+)"
-    r"(?<!day)(?<!days)(?<!ends) (?=(?:can|could) you |please |(?:[a-z]+|turn o\w+) (?:the|my|me|an?) )"
+    r"(?<!day)(?<!days)(?<!ends) (?=(?:can|could) (?:you|u) |please |(?:[a-z]+|turn o\w+) (?:the|my|me|an?) )"
     r"(?=(?:can|could|please|remind|wake|add|set|make|move|change|push|delete|remove|turn|pause|stop)\b)"
 )
 _STATEMENT = (
@@ -40,6 +44,7 @@ _STATEMENT = (
     r"(?:[\w':-]+ ){1,5}?(?:is|are|was|were|has|have|got|keeps|feels|starts|moved|changed|comes|isn't|"
     r"doesn't)\b|\w+'s \w)"
 )
+_ASKING = frozenset({Sort.NOUN, Sort.LATER, Sort.EARLIER, Sort.INSTEAD})
 _COMMANDING = (
     r"\b(?:remind|add|set|create|make|put|change|move|shift|push|bring|update|edit|rename|reschedule|delete|remove|"
     r"cancel|stop|skip|snooze|turn|switch|swap|replace|clear|have|give|let|take|drop|pull|bump|delay|postpone)\b"
@@ -48,7 +53,9 @@ _COMMANDING = (
 
 def _clauses(message: str) -> list[Clause]:
     """Cut at punctuation and conjunctions, but only where a command or a remark follows."""
-    if message.endswith("?") and not has(rf"\b(?:please|{_POLITE}|(?:can|could) (?:the|my))\b|^remind", message):
+    if message.endswith("?") and not has(
+        rf"\b(?:please|{_POLITE}|(?:can|could|about) (?:the|my|it))\b|(?:^|, )remind", message
+    ):
         return []
     message = re.sub(_CALLED_BY_NAME, r"\1, ", without(_CLOSING, message))
     first, *others = _BOUNDARY.split(message)
@@ -59,10 +66,19 @@ def _clauses(message: str) -> list[Clause]:
             boundary == ", " and has(r"^not (?:at |on )?", text) and _has_time(text)
         )
         # "Remind me to stop and take a break" is one request, and a time may come before its verb.
-        is_subject = boundary == " and " and _verb(last.text)[0] is Verb.TELL and not has(NOUN, text)
+        is_told = _verb(last.text)[0] is Verb.TELL or has(
+            rf"^(?:{english_addition.OPENING}|add an?\b).* to ", last.text
+        )
+        is_subject = boundary == " and " and (_verb(last.text)[0] is Verb.NEGATED or (is_told and not has(NOUN, text)))
         is_opening = not last.is_remark and not _is_command(last.text)
         is_remark = not is_command and bool(others) and _is_remark(text, boundary, last)
-        if not last.is_remark and (is_subject or not (is_remark or (is_command and not is_opening))):
+        if is_opening and has(r"\bso\b", boundary):
+            clauses[-1], last, is_opening = Clause(last.text, is_remark=True), Clause("", is_remark=True), False
+        if not last.is_remark and (timing := re.match(r"(?i)remind me (.+)", text)) and not read_when(timing[1]).words:
+            clauses[-1] = Clause(f"{last.text} {timing[1]}")  # "Don't let me forget the bins, remind me at 8pm."
+        elif is_opening and is_command and boundary == " and ":
+            clauses[-1] = Clause(f"{last.text} and {part}")
+        elif not last.is_remark and (is_subject or not (is_remark or (is_command and not is_opening))):
             clauses[-1] = Clause(
                 f"{last.text}{re.sub('[.!;]+', ',', boundary)}{text if is_opening else part}".strip(", ")
             )
@@ -75,10 +91,12 @@ def _is_remark(text: str, boundary: str, last: Clause) -> bool:
     """A statement is one. So is anything else without a time, unless it goes on with the request before it."""
     if has(r"^(?:if|when|after)\b", text):
         return False
-    is_apart = (
-        last.is_remark or has(r"[.!;—–-]|because|since", boundary) or (boundary == ", " and has(r"^(?:my|our) ", text))
-    )
-    return has(f"^{_STATEMENT}", text) or (is_apart and not _has_time(text))
+    sorts = [phrase.sort for phrase in ENGLISH.phrases(text)]
+    is_apart = last.is_remark or has(r"[.!;—–-]|because|since|cause|cuz| as ", boundary)
+    is_apart = is_apart or (boundary == ", " and not has(r"^(?:to|for|about|that|called|named|only|just|even)\b", text))
+    is_wordy = sorts.count(Sort.WORD) >= 2 and _ASKING.isdisjoint(sorts) and not has(r"^(?:to|for|about)\b", text)
+    is_item = boundary == ", " and has(rf"{NOUN}:| to \w+$", last.text)  # Of a list, as in "to buy milk, eggs".
+    return has(f"^{_STATEMENT}", text) or (is_apart and not is_item and (is_wordy or not _has_time(text)))
 
 
 def _has_time(text: str) -> bool:
@@ -96,13 +114,16 @@ def _verb(clause: str) -> tuple[Verb, str]:
         lead, text = f"{lead}{days[0]}", text[days.end() :]
     for verb, pattern in VERBS:
         if match := re.fullmatch(pattern, text, CASELESS):
-            limit = " ".join(re.findall(r"^I (only|also) ", text))
+            limit = " ".join(re.findall(r"^(?:I(?:'d| would)? )?(only|also) (?:want|need|like)", text))
             return verb, " ".join(filter(None, [*match.groups(), limit, lead.strip(", ")]))
     return Verb.NONE, clause
 
 
 def _addition(clause: str) -> Addition | None:
-    return english_addition.read_addition(without(rf",? ?\b(?:{HENCEFORTH})\b,?", clause))
+    text = without(rf",? ?\b(?:{HENCEFORTH}|always)\b,?", clause)
+    if (addition := english_addition.read_addition(text)) and text != clause:
+        addition.when.may_be_once = False
+    return addition
 
 
 def _read_when(phrase: str) -> When:
@@ -140,7 +161,8 @@ ENGLISH = Language(
     seconds_in,
     _refuse,
     one_time=ONE_TIME,
-    doubt=r"\b(?:if|unless|until|except|whether|might|maybe|mean|meant|kidding|joking|said|says|told|wonder\w*|"
+    doubt=r"\b(?:if|unless|until|except|whether|might|mean|meant|kidding|joking|(?:said|says|asked)$|wonder\w*|"
+    r"holidays|while|whenever|"
     r"not sure|never ?mind|scratch)\b|"
     r"^(?:only|just|for|during|in|on)\b",
     day=DAYS,

@@ -15,7 +15,7 @@ OPENING = (
 )
 
 _REMIND = (
-    r"(?P<verb>remind(?:ing)?|ping|nudge|notify|alert|bug|nag|message|text|prompt|tell|ask|wake|"
+    r"(?P<verb>remind(?:ing)?|ping|nudge|notify|alert|bug|nag|poke|warn|message|text|prompt|tell|ask|wake|"
     r"check (?:in|up) (?:on|with)|check on|check in(?! on| with))(?: me|(?<=check in))(?: up)?"
 )
 _CREATE = (
@@ -25,11 +25,23 @@ _CREATE = (
 )
 _REWORDINGS = (
     (r"^(?:don't|do not) let me forget\b|^(?:be|get) reminded\b", "remind me"),
-    (r"\blet me know\b", "notify me"),
-    (r"^(?:add )?(?:a )?new rule: (?=.*\bme\b)|^also ", ""),
+    (r"\blet me know\b|\bgive me a (?:shout|buzz|poke)\b", "notify me"),
+    (
+        r"\b(?:send me a (?:message|text|note)|drop me a line|reach out(?: to me)?|say (?:hi|hello)(?: to me)?)\b",
+        "message me",
+    ),
+    (r"^(?:start|keep) (remind|wak|ask|tell|ping)ing me\b", r"\1 me"),
+    (r"^wak me|^get me (?=up)", "wake me "),
+    (r"^(?:I(?: want| need|'d like) )?(?:to be|you to) reminded\b|^remind(?= to)", "remind me"),
+    (rf"^(?!new )((?:an? )?(?:daily |weekly )?(?:\w+ )?{NOUN}(?: for| to|:))", r"new \1"),
+    (rf"^(?:add )?(?:a )?new {NOUN}: (?=.*\bme\b)|^also ", ""),
     (r"(?<=[\w.]): (?=remind|tell|ask|ping)", ", "),
     (r"\b(?:send|give) me an? (?:reminder|nudge|ping|heads[- ]up)\b", "remind me"),
-    (rf"^((?:add|create|make|set up) an? (?:new )?{NOUN}) (?:that|to) reminds? me\b", r"\1"),
+    (
+        rf"^((?:add|create|make|set up) an? (?:new )?{NOUN}) (?:that |to )?(?:reminds?|reminding|tells?|"
+        r"telling) me\b",
+        r"\1",
+    ),
 )
 """Other ways to say what the grammar has a form for."""
 
@@ -61,6 +73,7 @@ _QUALIFIED = (
     rf"[.;?!] |{NOUN}|\bremind(?:ing|ed)?\b"
 )
 _WEEKLY = r"\b(?:every|each|weekly|recurring|repeating|rule|\w+days|\w+day (?:morning|afternoon|evening|night)s)\b"
+_SOUNDING = r"(?:goes off|fires|runs|rings)\b"
 _DANGLING = r"\b(?:for|of|to|about|the|a|my|and|or|on|at|in|with|not|no|half|quarter)$|^(?:and|or|[0-9]+$)\b"
 
 
@@ -80,17 +93,19 @@ def read_addition(text: str) -> Addition | None:
             and has(rf"^[ {GAP}]+(?:an?|the|my) ", match["rest"])
         ):
             return _delivery(when, verb, match["rest"])
-        unnamed = "wake up" if verb == "wake" else "check in" if verb.startswith("check") else ""
+        unnamed = "wake up" if verb == "wake" else "check in" if verb.startswith("check") or when.silence else ""
         return _described(when, match["rest"], unnamed=unnamed) if _is_scheduling(verb, match["rest"], when) else None
     # Once, "send me the weather" is a question. Every day, it is a rule.
-    match = _match(rf"{lead}(?P<verb>send|give|show|read) me (?P<rest>.+)", when.rest)
-    if match and when.clocks and when.days is not None and not has(NOUN, text):
+    match = _match(rf"{lead}(?P<verb>send|give|show|read|wish|say)(?: me|(?<=say)) (?P<rest>.+)", when.rest)
+    if match and ((when.clocks and when.days is not None) or when.silence) and not has(NOUN, text):
         return _delivery(when, match["verb"], match["rest"])
     if match := _match(rf"{lead}{_CREATE}(?P<rest>.*)", when.rest):
         name = match["name"].replace(GAP, "").strip()
         if has(rf"{NEGATION}|\b(?:to|the|my|of|all|it|you|sure)\b", name) or (has(r"\brule", text) and when.is_empty):
             return None
-        return _described(when, match["rest"], name, "wake up" if has(r"\balarm\b", text) else "")
+        return _described(
+            when, match["rest"], name, "wake up" if has(r"\balarm\b", text) else "check in" * bool(when.silence)
+        )
     return None
 
 
@@ -102,7 +117,7 @@ def _delivery(when: When, verb: str, rest: str) -> Addition:
 def _is_scheduling(verb: str, rest: str, when: When) -> bool:
     """Whether it asks for a reminder, and not for information as in "remind me what she said"."""
     opening = rest.strip(f" {GAP}")
-    if when.days is None and has(r"^(?:wh(?:at|o|en|ere|ich|y|ether)|how)\b", opening):
+    if when.days is None and not when.silence and has(r"^(?:wh(?:at|o|en|ere|ich|y|ether)|how)\b", opening):
         return False
     if verb == "tell" and when.days is None and not has("^to ", opening):
         return False
@@ -111,9 +126,19 @@ def _is_scheduling(verb: str, rest: str, when: When) -> bool:
 
 def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addition:
     """`rest` follows the verb or the noun, and `name` stands before the noun, as in "a water reminder"."""
+    if when.days is not None or when.silence:  # Then "ask me if I ate" sets no condition.
+        rest = (
+            re.sub(r"(?i)^((?:\s|,|" + GAP + r")*)(?:(?:to|and) (?:see|ask) )?if (?=I\b)", r"\1whether ", rest)
+            if has(r"\b(?:ask|check)", when.rest)
+            else rest
+        )
     _refuse_qualified(f"{name} {rest}", when.rest)
-    rest = without(rf"^(?:[ ,]|(?:for |to )?{GAP})+|[ ,{GAP}]+$", rest.strip())
-    match = _match(r"((?:not )?to |about |of |that |for |called |named |saying |: |(?=how |what |whether ))(.+)", rest)
+    rest = without(rf"^(?:[ ,]|(?:that )?{_SOUNDING}|(?:for |to )?{GAP})+|[ ,{GAP}]+$", rest.strip())
+    match = _match(
+        r"((?:not )?to |about |of |that |for |called |named |saying |: |- |with |and |"
+        r"(?=how |what |whether |it's ))(.+)",
+        rest,
+    )
     link, subject = (match[1].lower(), match[2].strip(" ,\"'")) if match else ("", "")
     if (rest and not match) or GAP in subject or has(_DANGLING, subject):
         raise UnclearError

@@ -19,7 +19,7 @@ CLOCK = (
     rf"(?:(?:a )?(?P<offset>half|quarter|{_MINUTES}|[0-9]{{1,2}}(?= minutes| past))"
     r"(?: minutes)? (?P<side>past|after|to) )?"
     rf"(?P<hour>{HOUR})(?:[:.](?P<digits>[0-9]{{2}})|(?<![0-9])[ -](?P<spelt>{_MINUTES}))?"
-    rf"(?P<oclock> o'?clock)?(?: ?(?P<meridiem>{_MERIDIEM}))?(?: sharp)?(?![\w:/])"
+    rf"(?P<oclock> o'?clock)?(?: ?(?P<meridiem>{_MERIDIEM}))?(?: sharp|-?ish)?(?![\w:/])"
     # A bare number is a time only if something marks it as one.
     r"(?(marked)|(?(offset)|(?(oclock)|(?(meridiem)|(?(digits)(?<!\.[0-9]{2})|"
     r"(?= in the (?:morn|after|even)| at night))))))"
@@ -40,17 +40,21 @@ _BEFORE_DAYS = (
 )
 
 DURATION = (
-    r"(?:(?:half an|a half) hour|an hour and a half|"
+    r"(?:(?:half an|a half) hour|(?:a )?quarter(?: of an)? hour|"
+    rf"(?:an?|{HOUR}) (?:hours? and a half|and a half hours)|[0-9]{{1,2}}\.5 ?(?:hour|hr|h)s?|"
+    rf"[0-9]{{1,2}}h|a full day|"
     rf"(?:[0-9]{{1,4}}|{_MINUTES}|{HOUR}|an?)[ -]?(?:min(?:ute)?|hour|hr|day)s?"
     r"(?! a week))\b"
 )
 _SILENCE = (
-    r"\b(?:(?:if|when|whenever) (?:I(?:'ve| have| am|'m)? ?(?:(?:been |go |gone |stay )?(?:silent|quiet|inactive)|"
+    r"\b(?:(?:if|when|whenever|any ?time|once|after) (?:I(?: ever)?(?:'ve| have| am|"
+    r"'m)? ?(?:(?:been |go |gone |stay )?(?:silent|quiet|inactive|away|idle|MIA)|disappear|"
     r"(?:haven't|don't|(?:do )?not) (?:messag|writ|text|repl|respond|talk|said anything|"
-    r"say anything)\w*(?: to)?(?: you)?)|"
+    r"say anything)\w*(?: to| back| anything)?(?: to)?(?: you)?)|"
     r"you (?:haven't heard|don't hear) from me)"
-    rf" (?:for|in) (?:over |more than )?({DURATION})|"
-    rf"after ({DURATION}) (?:of (?:silence|inactivity)|without a message))"
+    rf" (?:for|in) (?:over |more than |at least )?({DURATION})(?: or more| straight)?|"
+    rf"after ({DURATION}) (?:of (?:silence|inactivity|quiet|no \w+)|"
+    r"with(?:out a| no) (?:message|repl)\w*)(?: from me)?)"
 )
 
 
@@ -78,9 +82,11 @@ def read_when(text: str) -> When:
 
 def seconds_in(duration: str) -> int:
     duration = duration.lower()
-    if "half" in duration:
-        return 5400 if duration.endswith("half") else 1800
-    amount, unit, _ = re.split(r"[ -]?(min|hour|hr|day)(?:ute)?s?$", duration)
+    if "quarter" in duration or "full" in duration:
+        return 900 if "quarter" in duration else 86_400
+    if "half" in duration or ".5" in duration:
+        return 1800 + 3600 * (_number(re.split("[ .]", duration)[0]) if re.search(r"and|\.", duration) else 0)
+    amount, unit, _ = re.split(r"[ -]?(min|hour|hr?|day)(?:ute)?s?$", duration)
     return _number(amount) * {"min": 60, "day": 86_400}.get(unit, 3600)
 
 

@@ -7,14 +7,20 @@ from knowlint.formats.assistant.plain.language import Sort, Verb
 HENCEFORTH = r"from now on|going forward|(?:starting|from) (?:now|today|tomorrow)(?: on)?|in (?:the )?future"
 _TELL = (
     r"(?:remind|ping|nudg|notify|alert|bug|nagg?|bother|tell|ask|messag|text)(?:e|ing)? me(?: (?:to|about|of)\b)?|"
-    r"send(?:ing)?(?: me)?|giv(?:e|ing) me"
+    r"send(?:ing)?(?: me)?|giv(?:e|ing) me|(?:be(?:ing)?|get(?:ting)?) reminded|remind(?:ing)?"
 )
 _TELL_OF_SOMETHING = r"wak(?:e|ing) me|check(?:ing)? (?:in|on|up)"
 RUNS = r"(?:be|fires?|runs?|go(?:es)? off|rings?|comes?|happens?|triggers?|pops? up|appl(?:y|ies)|kicks? in)"
 
 # Each pattern has the rest of the clause in its groups. The first that fits wins.
 VERBS = (
-    (Verb.DROP, r"(?:I|we) (?:(?:don't|do not|dont|won't) (?:need|want)|no longer (?:need|want)) (?!(?:you )?to )(.+)"),
+    (
+        Verb.DROP,
+        r"(?:I|we) (?:(?:don't|do not|dont|won't)(?: really| actually)?|no longer) (?:need|want|"
+        r"use) (?!(?:you )?to (?!be reminded))(.+)",
+    ),
+    (Verb.DROP, r"(?:(?:don't|do not|dont|won't) need|no need for|(?:I'm |I am )?done with) ((?:the|my|that|it)\b.*)"),
+    (Verb.DROP, r"leave (?:out|off) (.+)|(?:leave|take|get) (.+) (?:out|off)\b(?: of)?(.*)"),
     (
         Verb.DROP,
         r"(?:I (?:don't|do not|no longer) (?:need|want) you to|no need to|don't|"
@@ -25,12 +31,20 @@ VERBS = (
         r"(?:no(?: more| need for)?|enough (?:with|of)|I'm (?:done|finished) with) (?!need|"
         r"longer)(.*\b(?:reminder|alarm|rule|alert|notification|nudge|ping).*)|no more (.+)",
     ),
-    (Verb.DROP, r"(.+) (?:(?:is|are) (?:no longer|not)|isn't|aren't) (?:needed|necessary)(?: any ?more)?|(.+) can go"),
+    (
+        Verb.DROP,
+        r"(.+) (?:(?:is|are) (?:no longer|not)|isn't|aren't) (?:needed|necessary)(?: any ?more)?|"
+        r"(.+) (?:can|has to|needs to) go",
+    ),
     (
         Verb.NEGATED,
         rf"(?:{NEGATION}|do(?:n't| not)|no|wait$)(?: let me(?! forget)| to)?(?! let me forget)(?: \w+)?(.*)",
     ),
-    (Verb.KEEP, r"(?:keep|leave) (.+?)(?: (?:alone|as (?:it )?is|on|the same))?"),
+    (
+        Verb.KEEP,
+        r"(?:I(?:'ll| still want to)? )?(?:keep|leave) (.+?)(?: (?:alone|as (?:it )?is|on|the same))?|"
+        r"(.+) (?:stays|can stay)",
+    ),
     (Verb.DROP, rf"(?:stop|quit) ((?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
     (
         Verb.RESUME,
@@ -39,12 +53,14 @@ VERBS = (
     ),
     (
         Verb.RESUME,
-        r"(?:turn|switch|put)(?:ing)? (.+?)(?: back)? on(?: again)?|bring (.+) back|"
-        rf"I(?: want|'d like) (.+) back(?: on)?|start (.+) again|(.*{NOUN}) back on",
+        r"(?:turn|switch|put|flip)(?:ing)? (.+?)(?: back)?(?<!now) on(?: again)?|"
+        r"(?:bring|put|get|have) (.+) back(?: on)?|"
+        r"I(?: want|'d like) (.+) back(?: on)?|start (.+?)(?: back)?(?: up)? again|start (.+) back up|"
+        rf"(.*{NOUN}) back on",
     ),
     (
         Verb.PAUSE,
-        r"(?:paus(?:e|ing)|disabl(?:e|ing)|deactivate|mute|suspend|silence|stop|hold off on|"
+        r"(?:paus(?:e|ing)|disabl(?:e|ing)|deactivate|mute|suspend|silence|stop|hold(?: off on)?|shut up about|"
         r"(?:turn|switch|shut)(?:ing)? off) (.+)",
     ),
     (
@@ -55,12 +71,12 @@ VERBS = (
     (Verb.DELETE, r"(?:delet(?:e|ing)|remov(?:e|ing)|erase) (.+)"),
     (
         Verb.DROP,
-        r"(?:cancel|drop|scrap|ditch|clear|kill|nix|axe|lose|cut|get rid of|take away|"
+        r"(?:cancel|drop|scrap|ditch|dump|toss|trash|bin|wipe|clear|kill|nix|axe|lose|cut|get rid of|take away|"
         rf"forget(?: about)?) (?!.* (?:to|by) {DURATION})(.+)",
     ),
     (
         Verb.DROP,
-        rf"(?:skip|exclude) (.*{DAYS}.*)|take ({DAYS}) (?:off|out)(.*)|"
+        rf"(?:skip|exclude) (.*{DAYS}.*)|"
         rf"(.+) (?:should skip|should ?n[o']t {RUNS}) (.*{DAYS})",
     ),
     (
@@ -68,7 +84,7 @@ VERBS = (
         r"(?:bring|pull) (.+?) (?:forward|in|up)\b(.*)|(?:move|bump) (.+?) up\b(.*)|"
         r"(?:bring forward|move up|shorten|reduce|lower|cut) (.+)",
     ),
-    (Verb.ADD, rf"(?:add|include) (.+)|extend (.+ {DAYS})"),
+    (Verb.ADD, rf"(?:add|include) (.+)|(?:extend|expand|stretch) (.+ {DAYS}.*)|tack (.+)"),
     (
         Verb.LATER,
         r"(?:push|move|set|bump|shift) (.+?) back\b(.*)|"
@@ -77,16 +93,18 @@ VERBS = (
     (
         Verb.CHANGE,
         r"(?:chang(?:e|ing)|mov(?:e|ing)|shift|reschedule|update|switch|swap|push|bring|adjust|edit|bump|"
+        r"nudge(?! me)|slide|"
         r"limit|restrict) (.+)",
     ),
-    (Verb.TELL, rf"((?:only |also )?(?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
+    (Verb.TELL, rf"((?:only |also |start )?(?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
     (
         Verb.SET,
-        r"(?:set|make|have|do|put|(wait)|I(?: only| also)? (?:want|need)|"
-        r"I(?:'d| would) (?:like|prefer|rather (?:have|get))) (?!(?:up|an?|another|new)\b)(.+)|"
+        rf"(?:set|make|put|get|schedule|(?:have|do)(?=.*(?:{NOUN}|instead|too|{RUNS}|\bit\b))|"
+        r"(?:I(?:'d| would)? )?(?:only |also |just )?(?:want|need|(?<!I )like|prefer|rather (?:have|get|do))) "
+        r"(?!(?:up|an?|another|new)\b)(.+)|((?:only )?(?:wait|give me) .+)|"
         r"((?:only |also )?(?:run|fire|ring) .+)",
     ),
-    (Verb.SET, r"(.+) (?:should|needs to|has to|ought to) (.+)|(?:can|could) ((?:the|my) .+)"),
+    (Verb.SET, r"(.+) (?:should|needs to|has to|ought to) (.+)|(?:can|could|how about|what about) ((?:the|my|it)\b.+)"),
 )
 
 _ROLE = (
@@ -95,10 +113,10 @@ _ROLE = (
     r"(?P<old>(?:from|instead of|rather than|not) )|(?P<only>(?:only|just) )|"
     r"(?P<also>(?:also|plus|includes?|including) )|"
     r"(?P<new>(?:to|for|into|until) |(?:->|→) ?))?"
-    r"(?P<at>(?:at|on|every|each|during|after|by|over)(?: around| about| the)? )?"
+    r"(?P<at>(?:at|on|every|each|during|after|by|over|around)(?: around| about| the| both)? |the (?=week))?"
 )
 _END = r"(?![\w'/:-])"
-_BARE_HOUR = rf"(?(old)|(?(new)|(?(at)|(?<=it )))){HOUR}"
+_BARE_HOUR = rf"(?(old)|(?(new)|(?(at)|(?:(?<=it )|(?=[0-9]+(?: instead|,? not |$)))))){HOUR}"
 LEXICON = (
     (Sort.INSTEAD, r"instead(?! of)\b"),
     (Sort.HENCEFORTH, rf"(?:{HENCEFORTH}|now)\b"),
@@ -114,16 +132,18 @@ LEXICON = (
     (Sort.DAYS, rf"(?<!run )(?<!to )(?P<old>from )(?P<core>{DAY})(?= to {DAY})"),
     (
         Sort.DAYS,
-        rf"{_ROLE}(?P<core>{DAYS}|every ?day|(?<=every )day|daily|all week|"
+        rf"{_ROLE}(?P<core>{DAYS}|every ?day|(?<=every )day|daily|all week(?: long)?|"
+        r"(?:every|each) (?:single day|day of the week|night|morning|evening)|nightly|"
         rf"(?:seven|7) days a week)(?P<only_> only)?(?P<also_> too| as well)?{_END}",
     ),
     (
         Sort.QUIET,
         r"(?:(?:been |go |gone )?(?:silent|quiet|inactive|idle)|silence|inactivity|"
         r"check(?:ing)?[- ]?(?:ins?|up)|check(?:ing)?(?= on me)|"
-        r"(?:haven't|don't|not) (?:messag|text|writ|repl|talk|respond)\w*|without (?:a )?messages?)\b",
+        r"(?:haven't|don't|not|without) (?:messag|text|writ|repl|talk|respond|hear)\w*|"
+        r"(?:without|no) (?:a )?(?:message|repl|response)\w*)\b",
     ),
-    (Sort.NOUN, rf"(?:{NOUN}|{_TELL}|ping|prompt|(?<=\w )(?:one|thing))s?(?:'s)?\b"),
+    (Sort.NOUN, rf"(?:{NOUN}|{_TELL}|ping|prompt|nag|(?<=\w )(?:one|thing))s?(?:'s)?\b"),
     (Sort.PRONOUN, r"(?:it|that|this|them)\b(?! (?:week|month|year|morning|evening|afternoon|\w+day|time))"),
     (Sort.PART, r"(?:time|days?|schedule)\b"),
     (Sort.ONLY, r"(?:only|just)\b"),
@@ -136,7 +156,10 @@ LEXICON = (
         Sort.FILLER,
         rf"(?:{RUNS}|go(?:ing)? off|the|my|an?|to|for|of|from|on|in|with|me|you|about|so|up|called|named|"
         r"any ?more|"
-        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|"
+        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|until|really|"
+        r"actually|exactly|sharp|both|"
+        r"please|already|forever|at all|anyway|though|current|usual|normal|old|same|just|like|than|bit|little|"
+        r"also|now|"
         r"if(?= I(?:'m|'ve)? (?:haven't|been|go|quiet|silent))|"
         r"I(?:'m|'ve)?|threshold|timer|timeout|length|delay)(?![\w'-])",
     ),

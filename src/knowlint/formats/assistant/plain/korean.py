@@ -12,11 +12,12 @@ from knowlint.formats.assistant.plain.request import Addition, UnclearError, neg
 from knowlint.formats.assistant.plain.when import When
 
 _FILLER = (
-    r"(?<!\S)(?:좀|제발|혹시|그냥|꼭|항상|아예|완전히|그리고|그럼|근데|참|아|음|응|저기|야|나한테|저한테|"
+    r"(?<!\S)(?:좀|제발|혹시|그냥|꼭|비나[야님]?[~!]*|아예|완전히|그리고|그럼|근데|참|아|음|응|저기|야|나한테|저한테|"
     r"나에게|저에게|내게|제게|"
     r"잊지 (?:말고|않게|않도록)|(?:안 )?까먹(?:지 않)?게|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
 )
-_CLOSING = r"(?:[.!,]? (?:고마워요?|감사합니다|땡큐)|[.!,] ?부탁해요?)?[\s.!~^ㅎㅋㅠㅜ]*$"
+_CLOSING = r"(?:[.!,]? (?:고마워요?|감사합니다|땡큐)|[.!,] ?부탁해요?)?[^가-힣A-Za-z0-9?\"']*$"
+_CUTE = r"(?:줭|줘[용염잉ㅇ]|조라|주삼|주세염|쥬)(?![가-힣])"
 _JOINING = {
     "지우고": "지워",
     "없애고": "없애",
@@ -33,15 +34,19 @@ _JOINING = {
     **{f"{noun}하고": f"{noun}해" for noun in ("삭제", "유지", "변경", "추가", "취소")},
 }
 """For each verb that leads on to another request, the form in which it would end one."""
-_REASON = r"(?:니까|[았었했됐으]니|[는은인한운른던]데|거든요?|길래|겠다|[았었했졌겠됐](?:어요?|다))"
+_REASON = (
+    r"(?:니까|[았었했됐으]니|[는은인한운른던]데|거든요?|길래|[았었했졌겠됐났갔왔뒀샀](?:어요?|다|네요?|음|대요?)|"
+    r"이라|때문에|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|(?<!필요 )(?<!필요)[없있]어요?|"
+    r"힘들어|이야|이에요|예요|네요)"
+)
 _LINKING_VOWELS = tuple(unicodedata.normalize("NFD", syllable)[-1] for syllable in "아어여애와워왜")
 _LABEL = rf"(?:새 {NOUN}|{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
-_STATEMENT = r"(?:[줘어아야요네다해워져러라돼빠래야님씨]|비나)"
+_STATEMENT = r"[줘어아야요네다해워져러라돼빠래님씨]"
 
 
 def _clauses(sentence: str) -> list[Clause]:
     """Cut after each verb that ends a request, a reason or a statement. A name that is called first is a remark."""
-    text = re.sub(rf"(?<![는은])({NOUN}) 좀$", r"\1 줘", re.sub(_CLOSING, "", sentence))
+    text = re.sub(rf"(?<![는은])({NOUN}) 좀$", r"\1 줘", re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence)))
     text = re.sub(r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, ", " ".join(re.sub(_FILLER, " ", text).split()))
     text = re.sub(rf"^{_LABEL}(.+)", r"\1 알림 추가", re.sub(r"[ㅠㅜㅋㅎ]+|\^\^", ".", text))
     clauses, pending = list[Clause](), list[str]()
@@ -56,7 +61,7 @@ def _clauses(sentence: str) -> list[Clause]:
             or re.search(r"(?:지 말고|줘요?|주세요|도 돼요?|필요 ?없어요?)$", said)
             or (ending and (ending != "주고" or "해" in bare))
         )
-        if is_request and is_final:
+        if is_request and (is_final or _gives_reason(bare)):
             clauses.append(Clause(finished))
         elif _gives_reason(bare) or re.search(rf"{_STATEMENT}[,~]+$|[가-힣](?<![시분일말에로만])[.!…]+$", word):
             clauses.append(Clause(said, is_remark=True))
@@ -66,7 +71,8 @@ def _clauses(sentence: str) -> list[Clause]:
         pending = []
     if rest := " ".join(pending):
         is_afterthought = clauses and not clauses[-1].is_remark and _verb(rest)[0] is Verb.NONE
-        clauses.append(Clause(rest, is_remark=bool(is_afterthought and re.search(rf"{_STATEMENT}$", rest))))
+        is_bare_time = not read_when(re.sub("(?:만|도|으?로)$", "", rest)).words
+        clauses.append(Clause(rest, is_remark=bool(is_afterthought) and not is_bare_time))
     return clauses
 
 
@@ -91,16 +97,21 @@ def _verb(clause: str) -> tuple[Verb, str]:
         if match := re.fullmatch(pattern, clause):
             # With a verb of sending, what is sent is a rule even if it is not called one.
             ending = clause[match.end(1) :]
-            is_sent = found in (Verb.DROP, Verb.PAUSE, Verb.TELL) and re.search(f"{SEND}|알리|울리|깨우", ending)
+            is_sent = found in (Verb.DROP, Verb.PAUSE, Verb.TELL) and re.search(f"{SEND}|알리|울리|깨우|그만", ending)
             body = match[1] + " 기상" * ("깨" in ending and found is not Verb.NEGATED) + " 알림" * bool(is_sent)
             return found, re.sub(rf"({NOUN}[은는]) ", r"\1 이제 ", body) if found is Verb.TELL else body
     return Verb.NONE, clause
 
 
 def _addition(clause: str) -> Addition | None:
-    return korean_addition.read_addition(
-        " ".join(re.sub(rf"(?<!\S)(?:{HENCEFORTH}|하나만?|새로|다시)(?!\S)", " ", clause).split())
+    text, count = re.subn(rf"(?<!\S)(?:{HENCEFORTH}|항상|늘)(?!\S)", " ", clause)
+    text = re.sub(r"(?<!\S)(?:카?톡|문자|메시지|연락)(?: ?[을를]| 하나| 한 ?번)? ?(?=줘|주|보내|해)", "알림 ", text)
+    addition = korean_addition.read_addition(
+        " ".join(re.sub(r"(?<!\S)(?:하나만?|새로|새|다시)(?!\S)", " ", text).split())
     )
+    if addition and count:
+        addition.when.may_be_once = False
+    return addition
 
 
 def _read_when(phrase: str) -> When:
@@ -130,6 +141,6 @@ KOREAN = Language(
     seconds_in,
     _refuse,
     one_time=rf"(?!(?:오늘|내일)부터)(?:{ONE_TIME})",
-    doubt=r"(?<!라)면(?!\S)|아니(?:다|야)|농담|라고 (?:했|하)|라[던는]데|[라]?래(?!\S)|모르겠|[할울꿀]까",
+    doubt=r"(?<!라)면(?!\S)|아니(?:다|야)|농담|모르겠|[할울꿀]까(?! ?봐)|지 ?[마말]|안 \S+도 돼|빼고|말고|동안만|때만",
     day="요일|평일|주중|주말",
 )

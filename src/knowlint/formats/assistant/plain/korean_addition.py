@@ -33,7 +33,10 @@ _CREATE = verb(
     "추가|등록|설정|생성|예약|세팅",
     rf"{ASKING}\??|{PLEASE}|받고 싶어요?|받을래요?|필요(?:해요?|합니다)",
 )
-_TELL = verb("알려|말해|깨워|물어|챙겨|얘기해|(?<=말 )걸어|(?<=라고 )(?:해|보내)", "상기|리마인드|잔소리")
+_TELL = verb(
+    "알려|말해|깨워|물어|챙겨|얘기해|이야기해|일러|찔러|불러|확인해|인사해|말 ?걸어|(?<=말 )걸어|(?<=라고 )(?:해|보내)",
+    "상기|리마인드|잔소리",
+)
 
 NEGATION = (
     r"지[는도]? ?(?:마|말|않)|(?<!\S)(?:안|못)(?: |$|돼|된|해|지워|바꿔)|[할울꿀을길앨] 필요|그대로|말아|아니|금지|"
@@ -78,7 +81,7 @@ def read_addition(text: str) -> Addition | None:
 
 
 def _addition(text: str) -> Addition | None:
-    if match := re.fullmatch(_TELL, text):
+    if (match := re.fullmatch(_TELL, text)) and not re.search(rf"{NOUN} 확인", text):
         when, is_waking = read_when(match[1]), "깨워" in text[match.end(1) :]
         # 알려줘 also asks for information: 오후 3시 회의 장소 알려줘.
         is_timed = when.clocks and re.search(
@@ -86,7 +89,7 @@ def _addition(text: str) -> Addition | None:
         )
         if not (is_timed or when.silence or is_waking or re.search("라고", text)):
             return None
-        if re.search(_QUESTION, match[1]) and when.days is None and not when.silence:
+        if re.search(_QUESTION, match[1]) and when.days is None and not when.silence and "물어" not in text:
             return None
         if re.search(r"(?:한테|에게|께)(?!\S)", match[1]) and "라고" not in text:
             return None
@@ -115,6 +118,6 @@ def _described(text: str, unnamed: str = "") -> Addition:
     subject = re.sub(r"^(?:[나저][는를]?|날|난)(?: |$)|(?<=[가-힣]{2})[을를]$", "", subject)
     if re.search("(?:한테|에게|께)$", subject):
         raise UnclearError
-    subject = "안부" if when.silence and subject in ("", "말", "먼저 말") else subject
+    subject = "안부" if when.silence and subject in ("", "말", "먼저", "먼저 말") else subject
     name = re.sub(r"(?:으?라고|으?라는|도록|는 (?:거|것))$", "기", subject) or unnamed
     return Addition(name, f"{subject or name} 알림 보내기", when)

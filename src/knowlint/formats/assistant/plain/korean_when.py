@@ -39,10 +39,12 @@ _ITEM = rf"(?:{_RANGE}|{_LETTER}요일날?|평일|주중|주말|{_LETTERS})"
 # A week has seven days. With no bound, a long run of letters could be split in exponentially many ways.
 DAYS = rf"{_ITEM}(?:(?:이랑|하고|과|와|랑| 및| 그리고|[,·/])? ?(?>{_ITEM})){{0,6}}"
 
-DURATION = rf"(?:{_COUNT} ?시간(?: ?반| ?{_MINUTES} ?분)?|{_MINUTES} ?분|[0-9]{{1,3}} ?일|하루|이틀)"
+DURATION = rf"(?:{_COUNT} ?시간(?: ?반| ?{_MINUTES} ?분)?|{_MINUTES} ?분|[0-9]{{1,3}} ?일|하루|이틀|반나절)"
 _SILENCE = (
-    rf"(?:내가 |제가 )?{_START}({DURATION})(?: ?(?:동안|이상|넘게))* (?:내가 |제가 |아무 )?"
-    r"(?:(?:말|연락|메시지|대화|답장?|응답)[이가도]? ?(?:없으면|없을 때|안 ?하면)|조용하면)"
+    rf"(?:내가 |제가 |나 )?{_START}({DURATION})(?: ?(?:동안|이상|넘게|넘도록|째|정도))* (?:내가 |제가 |아무 |아무런 )*"
+    r"(?:(?:말|연락|메시지|대화|답장?|응답|소식|카?톡|채팅)[이가도을]? ?(?:없으면|없을 (?:때|땐)(?:마다)?|"
+    r"안 ?(?:하|걸|보내)면)|"
+    r"조용하면|잠수 ?(?:타|하|이)면)"
 )
 
 
@@ -73,6 +75,8 @@ def read_when(text: str) -> When:
 
 
 def seconds_in(duration: str) -> int:
+    if duration == "반나절":
+        return 6 * 3600
     if duration.endswith(("일", "하루", "이틀")):
         return 86_400 * ({"하루": 1, "이틀": 2}.get(duration) or int(duration[:-1]))
     hours, _, minutes = duration.replace(" ", "").rpartition("시간")

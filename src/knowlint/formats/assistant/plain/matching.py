@@ -10,7 +10,7 @@ from knowlint.formats.assistant.schedule import schedule_of
 from knowlint.text.values import get_text
 
 _IGNORED = {"the", "a", "an", "my", "to", "for", "of", "up", "in", "on", "time", "reminder", "rule", "alarm"}
-_IGNORED |= {"take", "do", "go", "get", "have", "알림", "알람", "규칙", "시간"}
+_IGNORED |= {"about", "with", "me", "you", "take", "do", "go", "get", "have", "알림", "알람", "규칙", "시간"}
 _SYNONYMS = (
     {"meds", "medication", "medicine", "pill", "pills"},
     {"wake", "waking", "wakeup", "기상", "모닝콜", "일어나"},
@@ -18,7 +18,7 @@ _SYNONYMS = (
     {"workout", "exercise"},
 )
 _PARTICLES = ("", "을", "를", "은", "는", "이", "가", "의", "에", "에서", "도", "만")
-_VERB_ENDING = r"(?<=[가-힣])(?:하기|하는|하라는|하라고|으?라는|으?라고|기|는)$"
+_VERB_ENDING = r"(?<=[가-힣])(?:하기|하는|하라는|하라고|하자는|으?라는|으?라고|기|는|기[은는를을도])$"
 
 
 def is_named(rule: Rule, target: Target) -> bool:
@@ -34,11 +34,14 @@ def is_partly_named(rule: Rule, target: Target) -> bool:
 def matching(rules: list[Rule], target: Target) -> list[Rule]:
     """The rules that fit best. Every word of the phrase must be found, so an unread condition fits no rule."""
     if not target.phrase and target.remark:
-        return _named_in(rules, target.remark)
+        return _named_in([rule for rule in rules if is_named(rule, target)], target.remark)
     found = _fitting(rules, target)
     if len(found) > 1:  # "Keep the morning walk, and delete the evening one."
         found = _named_in(found, target.remark) or found
-    return found or [rule for rule in rules if target.is_of_silence and waits_for_silence(rule)]
+    if found or target.besides_silence is None:
+        return found
+    waiting = list(filter(waits_for_silence, rules))
+    return _fitting(waiting, target._replace(phrase=target.besides_silence)) if target.besides_silence else waiting
 
 
 def waits_for_silence(rule: Rule) -> bool:
@@ -103,5 +106,6 @@ def _words(text: str) -> list[str]:
 def _forms(word: str) -> set[str]:
     """The word, and what it may be without its ending."""
     if word.isascii():
-        return {word, re.sub(r"(?<=...)(?:ing|es|s|e)$", "", word), re.sub(r"(?<=...)s$", "", word)}
+        stems = (re.sub(ending, "", word) for ending in (r"(?<=...)(?:ing|es|s|e)$", r"(?<=...)s$", r"(?<=(.))\1ing$"))
+        return {word, *stems}
     return {word.removesuffix(particle) for particle in _PARTICLES} - {""} | {re.sub(_VERB_ENDING, "", word)}

@@ -30,8 +30,8 @@ class Target(NamedTuple):
     """The phrase, with the times and days by which it picks the rule read out of it."""
     says_rule: bool
     """It has a word such as "reminder". Without one, the sentence may be about something else."""
-    is_of_silence: bool = False
-    """Its only words are for the user's silence, so it may mean any rule that waits for one."""
+    besides_silence: str | None = None
+    """If it speaks of the user's silence, the rest of the phrase. It may then mean any rule that waits for one."""
     remark: str = ""
     """What else was said. It names the rule if there is no phrase, and may tell apart those that the phrase fits."""
 

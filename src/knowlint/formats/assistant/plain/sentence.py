@@ -2,7 +2,7 @@
 
 import re
 
-from knowlint.formats.assistant.plain.alteration import read_alteration, target_of
+from knowlint.formats.assistant.plain.alteration import read_alteration, target_in_remarks, target_of
 from knowlint.formats.assistant.plain.english import ENGLISH
 from knowlint.formats.assistant.plain.korean import KOREAN
 from knowlint.formats.assistant.plain.language import Language, Sort, Verb
@@ -16,11 +16,11 @@ from knowlint.formats.assistant.plain.request import (
     negated,
     not_weekly,
 )
-from knowlint.formats.assistant.plain.when import GAP, When
+from knowlint.formats.assistant.plain.when import GAP
 from knowlint.formats.assistant.wording import DeclinedError, language_of
-from knowlint.text.source import nfc
+from knowlint.text.source import clip, nfc
 
-_LONGEST = 300
+_LONGEST, _NAME_LENGTH = 300, 40
 
 
 def read_request(message: str) -> Request | None:
@@ -30,8 +30,9 @@ def read_request(message: str) -> Request | None:
         return None
     language = KOREAN if language_of(text) == "ko" else ENGLISH
     clauses = language.clauses(text)
-    remarks = " ".join(clause.text for clause in clauses if clause.is_remark)
-    requests = _read_clauses(language, [clause.text for clause in clauses if not clause.is_remark], remarks)
+    asides = [clause.text for clause in clauses if clause.is_remark]
+    requests = _read_clauses(language, [clause.text for clause in clauses if not clause.is_remark], asides)
+    remarks = " ".join(asides)
     if not requests:
         language.refuse(text)
     if requests and any(isinstance(each, Addition) or each.target.says_rule for each in requests):
@@ -41,10 +42,10 @@ def read_request(message: str) -> Request | None:
     return requests or None
 
 
-def _read_clauses(language: Language, clauses: list[str], remarks: str) -> Request:
+def _read_clauses(language: Language, clauses: list[str], asides: list[str]) -> Request:
     """A clause that names no rule is about that of the one before, or else about one that a remark names."""
     requests: Request = []
-    earlier = Target("", When(""), target_of(language, remarks).says_rule, remark=remarks)
+    earlier, remarks = target_in_remarks(language, asides), " ".join(asides)
     is_kept = is_negated = is_unread = False
     for clause in clauses:
         verb, body = language.verb(clause)
@@ -65,6 +66,8 @@ def _read_clauses(language: Language, clauses: list[str], remarks: str) -> Reque
                 else:
                     request = request._replace(target=_inherited(request, earlier))
                 earlier, is_kept = request.target, False
+            elif not request.name and (reason := max(asides, key=len, default="")).count(" "):
+                request = request._replace(name=clip(reason, _NAME_LENGTH), action=reason)
             requests.append(request)
         else:
             is_unread = True
