@@ -13,6 +13,7 @@ from knowlint.formats.assistant.plain.request import (
     once_or_weekly,
 )
 from knowlint.formats.assistant.plain.when import When
+from knowlint.formats.assistant.wording import DeclinedError
 
 _TIMES = Sort.CLOCK, Sort.DAYS, Sort.DURATION
 _ACTIONS = {Verb.DELETE: Action.DELETE, Verb.DROP: Action.DELETE, Verb.PAUSE: Action.PAUSE, Verb.RESUME: Action.RESUME}
@@ -26,7 +27,8 @@ def read_alteration(language: Language, verb: Verb, body: str, remarks: str) -> 
     times = [phrase for phrase in phrases if phrase.sort in _TIMES]
     if not times and verb is Verb.CHANGE:  # "Standup has moved to 10, so update the reminder."
         times = [each for each in language.phrases(remarks) if each.sort in _TIMES and each.role == "new"]
-    elif not times and verb is Verb.DROP and {Sort.PRONOUN, Sort.PART} <= sorts:  # "..., so drop that day."
+    elif not times and Sort.PRONOUN in sorts and (verb is Verb.ADD or (verb is Verb.DROP and Sort.PART in sorts)):
+        # "There is no class on Mondays, so drop that day."
         times = [each for each in language.phrases(remarks) if each.sort is Sort.DAYS]
     request = Alteration(Action.CHANGE, target, When(""), When(""), is_everyday=verb is Verb.DROP)
     is_sure = verb not in (Verb.SET, Verb.TELL, Verb.ADD, Verb.NONE)
@@ -40,8 +42,8 @@ def read_alteration(language: Language, verb: Verb, body: str, remarks: str) -> 
         if verb in _ACTIONS:
             return _switch(language, request._replace(action=_ACTIONS[verb]), times, sorts)
         request = _change(language, request, verb, times, sorts)
-    except UnclearError:
-        if is_sure and target.says_rule:
+    except DeclinedError as declined:
+        if is_sure and (target.says_rule or not isinstance(declined, UnclearError)):
             raise
         return None
     return request if is_sure else _if_marked(request, verb, times, sorts)
@@ -70,6 +72,8 @@ def _phrases(language: Language, body: str) -> list[Phrase]:
         is_first = not any(each.sort is Sort.NOUN for each in phrases[:position])
         if phrase.sort in _TIMES[:2] and not phrase.role and is_first and after[:1] in ([Sort.WORD], [Sort.NOUN]):
             phrases[position] = phrase._replace(sort=Sort.WORD)
+        elif phrase.sort is Sort.PART and is_first and position and phrases[position - 1].sort is Sort.WORD:
+            phrases[position] = Phrase(Sort.FILLER, phrase.text) if re.match("(?i)time|시간", phrase.text) else phrase
     return phrases
 
 
@@ -108,6 +112,7 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
         raise UnclearError
     clocks, days, durations = ([each for each in times if each.sort is sort] for sort in _TIMES)
     (old_clock, new_clock), (_, duration) = _old_and_new(clocks), _old_and_new(durations)
+    old_clock = None if duration and not new_clock else old_clock  # "Ten hours instead of five."
     old, new = (language.read_time(each) if each else When("") for each in (old_clock, new_clock))
     directions = {_DIRECTIONS[each] for each in (verb, *sorts) if each in _DIRECTIONS}
     if duration and directions and duration.role != "new":

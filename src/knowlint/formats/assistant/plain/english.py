@@ -30,7 +30,8 @@ _CLOSING = (
 
 _BOUNDARY = re.compile(
     r"(?i)((?<![ap]\.m)[.!?;]+ | [—–-]+ |—|, (?:(?:and|but|so|then|because|since) )?|"
-    r" (?:and|but|so|then|because|since|cause|cuz|(?<!long )as(?= I\b| my | we )) |(?<![0-9])(?<!rule)(?<!reminder): (?=[a-z]))"
+    r" (?:and|but|so|then|because|since|cause|cuz|(?<!long )as(?= I\b| my | we )) |"
+    r"(?<![0-9])(?<!rule)(?<!reminder): (?=[a-z]))"
 )
 _CALLED_BY_NAME = (
     r"(?i)^((?:(?:hey|hi|ok|okay) )?(?!(?:I|we|you|they|not?|never|dont|only|to|did|should|might|would|"
@@ -57,6 +58,7 @@ def _clauses(message: str) -> list[Clause]:
         rf"\b(?:please|{_POLITE}|(?:can|could|about) (?:the|my|it))\b|(?:^|, )remind", message
     ):
         return []
+    message = without(rf"^add (?:a new|another) {NOUN}:(?=.* me\b)", message)
     message = re.sub(_CALLED_BY_NAME, r"\1, ", without(_CLOSING, message))
     first, *others = _BOUNDARY.split(message)
     clauses: list[Clause] = []
@@ -115,7 +117,8 @@ def _verb(clause: str) -> tuple[Verb, str]:
     for verb, pattern in VERBS:
         if match := re.fullmatch(pattern, text, CASELESS):
             limit = " ".join(re.findall(r"^(?:I(?:'d| would)? )?(only|also) (?:want|need|like)", text))
-            return verb, " ".join(filter(None, [*match.groups(), limit, lead.strip(", ")]))
+            # An article keeps the parts apart, or a day would be taken for part of the name after it.
+            return verb, " the ".join(each.strip() for each in [*match.groups(), limit, lead.strip(", ")] if each)
     return Verb.NONE, clause
 
 

@@ -34,7 +34,9 @@ _REWORDINGS = (
     (r"^wak me|^get me (?=up)", "wake me "),
     (r"^(?:I(?: want| need|'d like) )?(?:to be|you to) reminded\b|^remind(?= to)", "remind me"),
     (rf"^(?!new )((?:an? )?(?:daily |weekly )?(?:\w+ )?{NOUN}(?: for| to|:))", r"new \1"),
-    (rf"^(?:add )?(?:a )?new {NOUN}: (?=.*\bme\b)|^also ", ""),
+    (rf"^(?:add )?(?:an? )?(?:new |another )?{NOUN}: (?=.*\bme\b)|^also ", ""),
+    (rf"^(?:add|create|make|set up) an? (?:new )?{NOUN} that (ask|check|ping|message|wake|nudge)s(?: me)?", r"\1 me"),
+    (r"^check me (in|on|up)\b", r"check \1"),
     (r"(?<=[\w.]): (?=remind|tell|ask|ping)", ", "),
     (r"\b(?:send|give) me an? (?:reminder|nudge|ping|heads[- ]up)\b", "remind me"),
     (
@@ -50,11 +52,12 @@ ONE_TIME = (
     # A particular day.
     rf"\b(?:today|tonight|tomorrow|tmrw|christmas|(?:in|within) {DURATION}|[0-9]+(?:st|nd|rd|th)|[0-9]+[/-][0-9]+|"
     rf"{_MONTHS}|may [0-9]+|[0-9]+ may|in may|(?:next|this|coming|last|first|second|third) (?:{GAP}|\w+day|weekend)|"
-    r"(?:next|this|of the|a|per) (?:week|month|year)|this (?:morning|afternoon|evening))(?!['\w])"
+    r"(?:next|this) (?:week|month|year)|this (?:morning|afternoon|evening))(?!['\w])"
 )
 _NOT_WEEKLY = (
     rf"{ONE_TIME}|\b(?:"
     # Another rhythm.
+    r"(?:of the|a|per) (?:week|month|year)|"
     r"twice|times (?:a|per)|hourly|monthly|yearly|annually|biweekly|fortnightly|every|each|alternate|"
     # Only for a while, or in another zone.
     r"once|for \w+ (?:day|week|month)s?|for (?:now|a while|the (?:next|rest|coming|time))|"
@@ -133,7 +136,9 @@ def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addi
             else rest
         )
     _refuse_qualified(f"{name} {rest}", when.rest)
-    rest = without(rf"^(?:[ ,]|(?:that )?{_SOUNDING}|(?:for |to )?{GAP})+|[ ,{GAP}]+$", rest.strip())
+    rest = without(
+        rf"^(?:[ ,]|(?:that )?{_SOUNDING}|(?:for |to )?{GAP})+|(?:[ ,]|(?:\b(?:for|on) )?{GAP})+$", rest.strip()
+    )
     match = _match(
         r"((?:not )?to |about |of |that |for |called |named |saying |: |- |with |and |"
         r"(?=how |what |whether |it's ))(.+)",

@@ -10,7 +10,7 @@ _TELL = (
     r"send(?:ing)?(?: me)?|giv(?:e|ing) me|(?:be(?:ing)?|get(?:ting)?) reminded|remind(?:ing)?"
 )
 _TELL_OF_SOMETHING = r"wak(?:e|ing) me|check(?:ing)? (?:in|on|up)"
-RUNS = r"(?:be|fires?|runs?|go(?:es)? off|rings?|comes?|happens?|triggers?|pops? up|appl(?:y|ies)|kicks? in)"
+RUNS = r"(?:be|starts?|fires?|runs?|go(?:es)? off|rings?|comes?|happens?|triggers?|pops? up|appl(?:y|ies)|kicks? in)"
 
 # Each pattern has the rest of the clause in its groups. The first that fits wins.
 VERBS = (
@@ -134,7 +134,7 @@ LEXICON = (
         Sort.DAYS,
         rf"{_ROLE}(?P<core>{DAYS}|every ?day|(?<=every )day|daily|all week(?: long)?|"
         r"(?:every|each) (?:single day|day of the week|night|morning|evening)|nightly|"
-        rf"(?:seven|7) days a week)(?P<only_> only)?(?P<also_> too| as well)?{_END}",
+        rf"(?:seven|7) days a week)(?: (?:{PART})s?)?(?P<only_> only)?(?P<also_> too| as well(?! as))?{_END}",
     ),
     (
         Sort.QUIET,
@@ -147,7 +147,7 @@ LEXICON = (
     (Sort.PRONOUN, r"(?:it|that|this|them)\b(?! (?:week|month|year|morning|evening|afternoon|\w+day|time))"),
     (Sort.PART, r"(?:time|days?|schedule)\b"),
     (Sort.ONLY, r"(?:only|just)\b"),
-    (Sort.ALSO, r"(?:also|too|as well)\b"),
+    (Sort.ALSO, r"(?:also|too|as well(?: as)?|in addition(?: to)?)\b"),
     (Sort.AGAIN, r"again\b"),
     (Sort.NOT, r"(?:not|doesn't|does not|won't|never|no longer|stops?)\b"),
     (Sort.LATER, r"(?:later|longer)\b"),

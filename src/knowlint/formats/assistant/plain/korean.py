@@ -31,6 +31,7 @@ _JOINING = {
     "두고": "둬",
     "남기고": "남겨",
     "주고": "줘",
+    "거고": "거야",
     **{f"{noun}하고": f"{noun}해" for noun in ("삭제", "유지", "변경", "추가", "취소")},
 }
 """For each verb that leads on to another request, the form in which it would end one."""
@@ -58,7 +59,9 @@ def _clauses(sentence: str) -> list[Clause]:
         is_request = _verb(finished)[0] is not Verb.NONE
         is_final = (
             is_marked
-            or re.search(r"(?:지 말고|줘요?|주세요|도 돼요?|필요 ?없어요?)$", said)
+            or re.search(
+                r"(?:지 말고|줘요?|주세요|주라|줄래|도 돼요?|야 ?[돼해]|필요 ?없어요?|[추꾸기루리빼끄]자)$", said
+            )
             or (ending and (ending != "주고" or "해" in bare))
         )
         if is_request and (is_final or _gives_reason(bare)):
@@ -79,7 +82,7 @@ def _clauses(sentence: str) -> list[Clause]:
 def _gives_reason(word: str) -> bool:
     """Whether a word ends a clause of reason. Before 서, a verb has the vowel 아 or 어, and 에서 has not."""
     stem = unicodedata.normalize("NFD", word.removesuffix("서"))
-    is_verb = word.endswith("서") and not word.endswith("나서") and stem.endswith(_LINKING_VOWELS)
+    is_verb = word.endswith("서") and word not in ("나서", "일어나서") and stem.endswith(_LINKING_VOWELS)
     return is_verb or bool(re.search(rf"{_REASON}$", word))
 
 
@@ -107,7 +110,7 @@ def _addition(clause: str) -> Addition | None:
     text, count = re.subn(rf"(?<!\S)(?:{HENCEFORTH}|항상|늘)(?!\S)", " ", clause)
     text = re.sub(r"(?<!\S)(?:카?톡|문자|메시지|연락)(?: ?[을를]| 하나| 한 ?번)? ?(?=줘|주|보내|해)", "알림 ", text)
     addition = korean_addition.read_addition(
-        " ".join(re.sub(r"(?<!\S)(?:하나만?|새로|새|다시)(?!\S)", " ", text).split())
+        " ".join(re.sub(r"(?<!\S)(?:하나만?|새로운?|새|다시|따로|더|또)(?!\S)", " ", text).split())
     )
     if addition and count:
         addition.when.may_be_once = False

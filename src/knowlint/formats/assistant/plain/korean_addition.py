@@ -9,13 +9,14 @@ from knowlint.formats.assistant.plain.when import GAP
 NOUN = r"(?:(?:알림|알람|리마인더|리마인드)(?: ?규칙)?|규칙)"
 ASKING = (
     r"(?: ?(?:놔|놓아|둬|두어|버려|봐))? ?"
-    r"(?:줘(?:요|라|봐)?|줄래요?|주(?:라|렴|세요|세용|셈|십시오|실래요|시기 바랍니다)|주시?겠(?:니|어요?|습니까)|"
+    r"(?:줘(?:요|라|봐|야 ?[돼해]요?)?|줄래요?|주(?:라|렴|세요|세용|셈|십시오|실래요|시기 바랍니다)|"
+    r"주시?겠(?:니|어요?|습니까)|"
     r"(?:줄|주실) ?수 ?있(?:어요?|니|나요?|을까요?|으세요|습니까)|"
     r"(?:주면|주시면|줬으면|주셨으면) ?(?:좋겠|고맙겠|감사하겠)(?:어요?|다|습니다|네요))"
 )
 # The bare form is an order too, but with a question mark it asks whether to.
 ENDING = rf"(?:{ASKING}[\s?]*|(?: ?(?:놔|둬|버려|봐))?(?:요|라|도 돼요?|도 됩니다)?)"
-PLEASE = r" ?부탁(?:해요?|해줘|합니다|드려요|드립니다|할게요?)"
+PLEASE = r" ?부탁(?:해요?|해줘|합니다|드려요|드립니다|할게요?|드릴게요|해 주세요)?"
 
 
 def verb(stems: str, nouns: str = "", others: str = "") -> str:
@@ -34,7 +35,8 @@ _CREATE = verb(
     rf"{ASKING}\??|{PLEASE}|받고 싶어요?|받을래요?|필요(?:해요?|합니다)",
 )
 _TELL = verb(
-    "알려|말해|깨워|물어|챙겨|얘기해|이야기해|일러|찔러|불러|확인해|인사해|말 ?걸어|(?<=말 )걸어|(?<=라고 )(?:해|보내)",
+    "알려|말해|깨워|물어|챙겨|얘기해|이야기해|일러|찔러|불러|확인해|인사해|말 ?걸어|(?<=말 )걸어|"
+    "(?<=[라자]고 )(?:한 ?마디 ?|응원 ?|재촉 ?|권)?(?:해|보내|시켜)",
     "상기|리마인드|잔소리",
 )
 
@@ -62,8 +64,9 @@ _QUALIFIED = (
     rf"(?:날|에) {GAP}|(?:에는|엔|에만|때[는에]?|[는은인운] 날[은에만]?)(?!\S)|"
     r"(?:여름|겨울|봄|가을|방학|휴가|기간)철? ?(?:에|동안|중|때)|"
     # What is left of a time or a day that was not read.
-    rf"(?:{GAP}|{DURATION}) ?(?:전|후|이후|이전|넘어)|[0-9] ?시(?!간)|[0-9]:|요일|평일|주말|"
-    rf"{GAP} (?:반\S?|[0-9]+(?:분?에)?)(?!\S)|(?<!\S)[월화수목금토일] {GAP}|"
+    rf"(?:{GAP}|{DURATION}) ?(?:전|후|이후|이전|넘어서?)(?:에|으로|쯤)?(?![가-힣])|[0-9] ?시(?!간)|[0-9]:|"
+    r"요일|평일|주말|"
+    rf"{GAP} (?:반[에쯤]?|[0-9]+(?:분?에)?)(?!\S)|(?<!\S)[월화수목금토일] {GAP}|"
     # A second request.
     rf"{NOUN}|(?:지우|바꾸|삭제하|없애|넣|추가하|주)고(?!\S)|[.;?!] "
 )
@@ -83,6 +86,9 @@ def read_addition(text: str) -> Addition | None:
 def _addition(text: str) -> Addition | None:
     if (match := re.fullmatch(_TELL, text)) and not re.search(rf"{NOUN} 확인", text):
         when, is_waking = read_when(match[1]), "깨워" in text[match.end(1) :]
+        is_bare = not re.search(rf"{ASKING}|{PLEASE}|라$", text[match.end(1) :])
+        if is_bare and re.search(r"[가-힣]{2}[은는이가] ", match[1]) and "라고" not in text:
+            return None  # Someone else does it: 고양이는 5시에 날 깨워.
         # 알려줘 also asks for information: 오후 3시 회의 장소 알려줘.
         is_timed = when.clocks and re.search(
             r"(?:[시반분오정0-9]|쯤|정각)(?:에|마다)|매일|매주|마다|평일|주말|라고", text

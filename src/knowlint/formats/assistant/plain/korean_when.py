@@ -69,6 +69,8 @@ def read_when(text: str) -> When:
         lambda match: when.named_days.update(_days(match[1])),
         count=1,
     )
+    if when.named_days:
+        when.take(rf"{_START}매 ?주{_END}", str)
     when.take(rf"{_START}(?:매일매일|매일|날마다|맨날){_END}", when.mark_daily)
     when.take(rf"{_START}({_PART})(?:에는|에|엔|마다){_END}", lambda match: when.parts.append(_PARTS[match[1]]))
     return when

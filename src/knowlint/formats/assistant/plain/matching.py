@@ -28,24 +28,32 @@ def is_named(rule: Rule, target: Target) -> bool:
 
 
 def is_partly_named(rule: Rule, target: Target) -> bool:
-    return bool(target.phrase) and _holds(f"{get_text(rule, 'id')} {get_text(rule, 'name')}", target.phrase)
+    name = f"{get_text(rule, 'id')} {get_text(rule, 'name')}"
+    return _holds(name, target.phrase) if target.phrase else _has_head(rule, target)
 
 
 def matching(rules: list[Rule], target: Target) -> list[Rule]:
     """The rules that fit best. Every word of the phrase must be found, so an unread condition fits no rule."""
     if not target.phrase and target.remark:
-        return _named_in([rule for rule in rules if is_named(rule, target)], target.remark)
+        return _named_in([rule for rule in rules if is_named(rule, target) or _has_head(rule, target)], target.remark)
     found = _fitting(rules, target)
     if len(found) > 1:  # "Keep the morning walk, and delete the evening one."
         found = _named_in(found, target.remark) or found
     if found or target.besides_silence is None:
         return found
     waiting = list(filter(waits_for_silence, rules))
-    return _fitting(waiting, target._replace(phrase=target.besides_silence)) if target.besides_silence else waiting
+    found = _fitting(waiting, target._replace(phrase=target.besides_silence)) if target.besides_silence else waiting
+    return _named_in(found, target.phrase) or found
 
 
 def waits_for_silence(rule: Rule) -> bool:
     return bool((schedule := schedule_of(rule)) and schedule.silence is not None)
+
+
+def _has_head(rule: Rule, target: Target) -> bool:
+    """Whether a remark has the first word of a Korean name, which is its subject unless it is a time of day."""
+    head = "".join(_words(get_text(rule, "name"))[:1])
+    return not head.isascii() and head not in ("아침", "점심", "저녁", "밤") and _holds(target.remark, head)
 
 
 def _named_in(rules: list[Rule], remark: str) -> list[Rule]:

@@ -21,6 +21,9 @@ from knowlint.formats.assistant.wording import DeclinedError, language_of
 from knowlint.text.source import clip, nfc
 
 _LONGEST, _NAME_LENGTH = 300, 40
+_CHANGING = Verb.CHANGE, Verb.SET, Verb.LATER, Verb.EARLIER
+_STOPPING = Action.DELETE, Action.PAUSE
+_ADDING_NOTHING = frozenset({Sort.FILLER, Sort.PRONOUN, Sort.NOUN, Sort.LATER, Sort.EARLIER, Sort.HENCEFORTH})
 
 
 def read_request(message: str) -> Request | None:
@@ -58,6 +61,8 @@ def _read_clauses(language: Language, clauses: list[str], asides: list[str]) -> 
                 raise negated()
             is_unread |= verb is Verb.NEGATED and not (target.says_rule or earlier.remark) and bool(target.phrase)
             earlier, is_kept, is_negated = target if target.phrase else earlier, True, is_negated or target.says_rule
+        elif requests and verb in _CHANGING and sorts <= _ADDING_NOTHING:
+            continue  # "It should be at 4, so change it."
         elif request := _read_clause(language, clause, remarks):
             if isinstance(request, Alteration):
                 if is_kept and request.action is Action.DELETE:  # It is another rule than the one that is kept.
@@ -68,6 +73,8 @@ def _read_clauses(language: Language, clauses: list[str], asides: list[str]) -> 
                 earlier, is_kept = request.target, False
             elif not request.name and (reason := max(asides, key=len, default="")).count(" "):
                 request = request._replace(name=clip(reason, _NAME_LENGTH), action=reason)
+            if requests and _repeats(request, requests[-1]):
+                requests.pop()
             requests.append(request)
         else:
             is_unread = True
@@ -95,6 +102,13 @@ def _read_clause(language: Language, clause: str, remarks: str) -> Addition | Al
     return addition
 
 
+def _repeats(request: Addition | Alteration, last: Addition | Alteration) -> bool:
+    """Whether it removes what the last one has removed, as in "I don't need the gym reminder, delete it"."""
+    if not (isinstance(request, Alteration) and isinstance(last, Alteration)):
+        return False
+    return last.action is Action.DELETE and request.action in _STOPPING and request.target.phrase == last.target.phrase
+
+
 def _inherited(request: Alteration, earlier: Target) -> Target:
     own = request.target
     if own.phrase or request.old.clocks or not (earlier.phrase or earlier.remark):
@@ -104,7 +118,10 @@ def _inherited(request: Alteration, earlier: Target) -> Target:
 
 def _check_remarks(language: Language, remarks: str, requests: Request) -> None:
     """Refuse if a remark limits the request: to a date, a condition, or days that the request does not have."""
-    if re.search(language.one_time, remarks, re.IGNORECASE):
+    is_lasting = all(
+        each.when.days if isinstance(each, Addition) else each.action is Action.RESUME for each in requests
+    )
+    if re.search(language.one_time, remarks, re.IGNORECASE) and not is_lasting:
         raise not_weekly()
     has_days = any(
         each.when.days is not None
