@@ -37,6 +37,7 @@ BENCHMARKS = {
     "recall-korean": ("recall_korean", clone("korquad.github.io/dataset/KorQuAD_v1.0_dev.json")),
     "recall-languages": ("recall_languages",),
     "recall-changes": ("recall_changes",),
+    "plain-requests": ("plain_requests",),
     "recall-scale": ("recall_scale", data("recall")),
 }
 

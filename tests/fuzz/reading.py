@@ -4,7 +4,8 @@ import json
 from contextlib import suppress
 
 from knowlint.formats.assistant.conditions import ConditionError, parse_condition
-from knowlint.formats.assistant.plain.decide import decide, read_request
+from knowlint.formats.assistant.plain.decide import decide
+from knowlint.formats.assistant.plain.sentence import read_request
 from knowlint.formats.assistant.wording import DeclinedError
 from knowlint.references.in_json import references_in_json
 from knowlint.references.in_markdown import references_in_markdown

@@ -125,7 +125,7 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
         raise UnclearError
 
     is_exclusive = Sort.ONLY in sorts or any(each.role == "only" for each in days)
-    is_whole_schedule = any(each.role == "new" or (not each.role and len(_days(language, [each])) > 3) for each in days)
+    is_whole_schedule = any(each.role == "new" or (not each.role and len(_days(language, [each])) > 2) for each in days)
     for each in days:
         named = _days(language, [each])
         if each.role == "old":

@@ -19,6 +19,7 @@ from knowlint.formats.assistant.wording import DeclinedError, Words, joined, sam
 from knowlint.text.values import get_text
 
 _LISTED = 10
+_UNSURE = Words("I am not sure that you mean this rule", "이 규칙을 말씀하신 것인지 확실하지 않아")
 
 
 def decide(request: Request, rules: list[Rule]) -> list[RuleChange]:
@@ -65,6 +66,8 @@ def _alter(request: Alteration, rules: list[Rule]) -> list[RuleChange]:
     if not found and isinstance(request.otherwise, DeclinedError):
         raise request.otherwise
     if not found and isinstance(request.otherwise, Addition):
+        if named := [rule for rule in rules if is_named(rule, target)]:  # It has a rule's name among other words.
+            raise _which(_UNSURE, named)
         return _add(request.otherwise, rules)
     if not found and not target.says_rule:
         return []
@@ -77,7 +80,7 @@ def _alter(request: Alteration, rules: list[Rule]) -> list[RuleChange]:
     if not _is_surely_meant(request, found[0]):
         if request.is_tentative and not (target.says_rule or request.otherwise):
             return []
-        raise _which(Words("I am not sure that you mean this rule", "이 규칙을 말씀하신 것인지 확실하지 않아"), found)
+        raise _which(_UNSURE, found)
     if request.action is Action.CHANGE:
         return rescheduled(request, found, rules)
     if request.action is Action.DELETE:

@@ -30,7 +30,7 @@ _CLOSING = (
 
 _BOUNDARY = re.compile(
     r"(?i)((?<![ap]\.m)[.!?;]+ | [—–-]+ |—|, (?:(?:and|but|so|then|because|since) )?|"
-    r" (?:and|but|so|then|because|since|cause|cuz|(?<!long )as(?= I\b| my | we )) |"
+    r" (?:and|but|so|then|because|since|cause|cuz|lol|(?<!long )as(?= I\b| my | we )) |"
     r"(?<![0-9])(?<!rule)(?<!reminder): (?=[a-z]))"
 )
 _CALLED_BY_NAME = (
@@ -55,9 +55,10 @@ _COMMANDING = (
 def _clauses(message: str) -> list[Clause]:
     """Cut at punctuation and conjunctions, but only where a command or a remark follows."""
     if message.endswith("?") and not has(
-        rf"\b(?:please|{_POLITE}|(?:can|could|about) (?:the|my|it))\b|(?:^|, )remind", message
+        rf"\b(?:please|{_POLITE}|(?:can|could|about) (?:the|my|it)|(?:can|could) .+ be)\b|(?:^|, )remind", message
     ):
         return []
+    message = re.sub(r"(?i)\b(?:(i)(m|ve|d(?= like))|(don|can|won|haven|doesn)(t))\b", r"\1\3'\2\4", message)
     message = without(rf"^add (?:a new|another) {NOUN}:(?=.* me\b)", message)
     message = re.sub(_CALLED_BY_NAME, r"\1, ", without(_CLOSING, message))
     first, *others = _BOUNDARY.split(message)
@@ -112,7 +113,7 @@ def _is_command(text: str) -> bool:
 def _verb(clause: str) -> tuple[Verb, str]:
     text = without(rf"^(?:{HENCEFORTH}),? ", clause)
     lead = "from now on " * (text != clause)
-    if days := re.match(rf"(?i)(?:on|for|at) (?:the )?{DAYS},? ", text):
+    if days := re.match(rf"(?i)(?:on|for|at) (?:(?:the )?{DAYS}|(?:the|my) [^,]+{NOUN}),? ", text):
         lead, text = f"{lead}{days[0]}", text[days.end() :]
     for verb, pattern in VERBS:
         if match := re.fullmatch(pattern, text, CASELESS):

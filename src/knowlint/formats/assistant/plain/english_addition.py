@@ -10,7 +10,7 @@ _ONE_NOUN = r"(?:reminder|rule|alarm|alert|notification|nudge)s?"
 NOUN = rf"\b{_ONE_NOUN}(?: {_ONE_NOUN})?\b"
 NEGATION = r"n't\b|\b(?:not|never|dont|cannot|no need|no longer|nevermind)\b"
 OPENING = (
-    r"(?:set|create|make|schedule|put|give|get|new|let me know|be reminded|don't let me|"
+    r"(?:set|create|make|schedule|put|give|get|new|need|want|let me know|be reminded|don't let me|"
     r"I(?: need| want|(?:'d| would) (?:like|love)))\b"
 )
 
@@ -20,7 +20,7 @@ _REMIND = (
 )
 _CREATE = (
     r"(?:add|set(?: up)?|create|make|schedule|put(?: in)?|give|send|get|new|"
-    r"I(?: need| want|(?:'d| would) (?:like|love)))"
+    r"need|want|I(?: need| want|(?:'d| would) (?:like|love)))"
     rf"(?: me)?(?: (?:an?|another)\b|(?! (?:the|my|that|this|no)\b))(?: new| recurring)?(?P<name>.*?) {NOUN}"
 )
 _REWORDINGS = (
@@ -135,7 +135,7 @@ def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addi
             if has(r"\b(?:ask|check)", when.rest)
             else rest
         )
-    _refuse_qualified(f"{name} {rest}", when.rest)
+    _refuse_qualified(f"{name} {rest}", when.rest, is_regular=when.days is not None)
     rest = without(
         rf"^(?:[ ,]|(?:that )?{_SOUNDING}|(?:for |to )?{GAP})+|(?:[ ,]|(?:\b(?:for|on) )?{GAP})+$", rest.strip()
     )
@@ -155,9 +155,14 @@ def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addi
     return Addition(title[:1].upper() + title[1:], f"Remind the user {action}", when)
 
 
-def _refuse_qualified(subject: str, sentence: str) -> None:
+def _refuse_qualified(subject: str, sentence: str, *, is_regular: bool) -> None:
     """Refuse a subject with a condition that was not read, which would otherwise end up in it unnoticed."""
-    if has(_NOT_WEEKLY, sentence):
+    if has(
+        _NOT_WEEKLY,
+        without(r"\bto (?:\w+ ){1,4}for tomorrow\b|\bplan (?:tomorrow|next week)\b", sentence)
+        if is_regular
+        else sentence,
+    ):
         raise not_weekly()
     if has(NEGATION, without(r"\bnot to\b", subject)):
         raise negated()

@@ -104,7 +104,11 @@ VERBS = (
         r"(?!(?:up|an?|another|new)\b)(.+)|((?:only )?(?:wait|give me) .+)|"
         r"((?:only |also )?(?:run|fire|ring) .+)",
     ),
-    (Verb.SET, r"(.+) (?:should|needs to|has to|ought to) (.+)|(?:can|could|how about|what about) ((?:the|my|it)\b.+)"),
+    (
+        Verb.SET,
+        r"(.+) (?:should|needs to|has to|ought to) (.+)|"
+        r"(?:can|could|how about|what about) ((?:the|my|it)\b.+|.+ be .+)",
+    ),
 )
 
 _ROLE = (
@@ -129,7 +133,7 @@ LEXICON = (
         rf"{_ROLE}(?P<core>(?:(?:12 )?(?:noon|midday|midnight)|{CLOCK}|{_BARE_HOUR})(?: in the (?:{PART})|"
         rf" at night)?){_END}",
     ),
-    (Sort.DAYS, rf"(?<!run )(?<!to )(?P<old>from )(?P<core>{DAY})(?= to {DAY})"),
+    (Sort.DAYS, rf"(?<!to run )(?<!runs )(?<!to )(?P<old>from )(?P<core>{DAY})(?= to {DAY})"),
     (
         Sort.DAYS,
         rf"{_ROLE}(?P<core>{DAYS}|every ?day|(?<=every )day|daily|all week(?: long)?|"
@@ -156,7 +160,7 @@ LEXICON = (
         Sort.FILLER,
         rf"(?:{RUNS}|go(?:ing)? off|the|my|an?|to|for|of|from|on|in|with|me|you|about|so|up|called|named|"
         r"any ?more|"
-        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|until|really|"
+        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|until|till|pls|really|"
         r"actually|exactly|sharp|both|"
         r"please|already|forever|at all|anyway|though|current|usual|normal|old|same|just|like|than|bit|little|"
         r"also|now|"

@@ -37,9 +37,12 @@ _JOINING = {
 """For each verb that leads on to another request, the form in which it would end one."""
 _REASON = (
     r"(?:니까|[았었했됐으]니|[는은인한운른던]데|거든요?|길래|[았었했졌겠됐났갔왔뒀샀](?:어요?|다|네요?|음|대요?)|"
-    r"이라|때문에|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|(?<!필요 )(?<!필요)[없있]어요?|"
+    r"이라|때문에|바뀜|[됐했었았없있]음|[가-힣]됨|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|"
+    r"(?<!필요 )(?<!필요)[없있]어요?|"
     r"힘들어|이야|이에요|예요|네요)"
 )
+_TOPIC = r"((?<![가-힣])(?!(?:평일|주말|주중|.요일)[은에])[가-힣]*[가-힣]{2}(?<![하주오가자먹에])[은는]) "
+"""What is spoken of as known, as a rule that exists would be: 영양제는 1시에 알려줘."""
 _LINKING_VOWELS = tuple(unicodedata.normalize("NFD", syllable)[-1] for syllable in "아어여애와워왜")
 _LABEL = rf"(?:새 {NOUN}|{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
 _STATEMENT = r"[줘어아야요네다해워져러라돼빠래님씨]"
@@ -47,7 +50,11 @@ _STATEMENT = r"[줘어아야요네다해워져러라돼빠래님씨]"
 
 def _clauses(sentence: str) -> list[Clause]:
     """Cut after each verb that ends a request, a reason or a statement. A name that is called first is a remark."""
-    text = re.sub(rf"(?<![는은])({NOUN}) 좀$", r"\1 줘", re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence)))
+    text = re.sub(
+        rf"(?<![는은])({NOUN}|톡|문자) 좀$",
+        r"\1 줘",
+        re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence.replace("욜", "요일"))),
+    )
     text = re.sub(r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, ", " ".join(re.sub(_FILLER, " ", text).split()))
     text = re.sub(rf"^{_LABEL}(.+)", r"\1 알림 추가", re.sub(r"[ㅠㅜㅋㅎ]+|\^\^", ".", text))
     clauses, pending = list[Clause](), list[str]()
@@ -88,7 +95,7 @@ def _gives_reason(word: str) -> bool:
 
 def _verb_last(text: str) -> str:
     """Move the verb to the end. In speech a time may follow the verb: 복습 알림 넣어줘, 저녁 8시에."""
-    if match := re.fullmatch(r"(.+?) (\S+ ?(?:줘요?|주세요|줄래요?))[,.?]? (.+)", text):
+    if match := re.fullmatch(r"(.+?) (\S+ ?(?:줘요?|주세요|줄래요?)|추가|등록)[,.?!]? (.+)", text):
         sorts = {phrase.sort for phrase in KOREAN.phrases(match[3])}
         if sorts <= {Sort.CLOCK, Sort.DAYS, Sort.DURATION}:
             return f"{match[1]} {match[3]} {match[2]}"
@@ -102,7 +109,7 @@ def _verb(clause: str) -> tuple[Verb, str]:
             ending = clause[match.end(1) :]
             is_sent = found in (Verb.DROP, Verb.PAUSE, Verb.TELL) and re.search(f"{SEND}|알리|울리|깨우|그만", ending)
             body = match[1] + " 기상" * ("깨" in ending and found is not Verb.NEGATED) + " 알림" * bool(is_sent)
-            return found, re.sub(rf"({NOUN}[은는]) ", r"\1 이제 ", body) if found is Verb.TELL else body
+            return found, re.sub(_TOPIC, r"\1 이제 ", body, count=1) if found is Verb.TELL else body
     return Verb.NONE, clause
 
 

@@ -70,6 +70,7 @@ _QUALIFIED = (
     # A second request.
     rf"{NOUN}|(?:지우|바꾸|삭제하|없애|넣|추가하|주)고(?!\S)|[.;?!] "
 )
+_DATE_OF_NOUN = r"(?:오늘|내일|(?:이번|다음) ?주) (?!동안|내내|한정|하루)(?=[가-힣])"
 _QUESTION = r"[는인은을할한]지(?!\S)|(?<!\S)(?:뭐|뭔|무슨|언제|어디|누가|누구|몇|어떻게|어떤|왜)"
 _AFTER_NOUN = r"(?:[을를도이]|으?로)?"
 _SOUNDING = r"(?:오|울리|뜨)(?:게|도록)"
@@ -114,7 +115,9 @@ def _described(text: str, unnamed: str = "") -> Addition:
     when = read_when(text)
     rest = re.sub(rf"{NOUN}[은는]?{_AFTER_NOUN}(?![가-힣])", " ", re.sub(f" {_SOUNDING}$", "", when.rest), count=1)
     # The subject is free text, so a condition that was not read would otherwise end up in it without a word.
-    if re.search(_NOT_WEEKLY, rest):
+    # Of a rule for every day, a date that goes with a noun is the subject: 매일 밤 10시에 내일 일정 알려줘.
+    is_regular = re.search("매일|매주|마다", text)
+    if re.search(_NOT_WEEKLY, re.sub(_DATE_OF_NOUN, "", rest) if is_regular else rest):
         raise not_weekly()
     if re.search(NEGATION, re.sub(r"지 (?:말라|않게|않도록)", "", rest)):
         raise negated()
