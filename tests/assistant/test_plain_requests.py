@@ -233,6 +233,8 @@ make the silence rule an hour longer => quiet >14400
 물 마시기 10시 말고 11시로 => r4 11:00
 3시 20분 말고 4시로 바꿔줘 => r1 16:00 1-5
 비나야 스트레칭 꺼줘 => off r1
+회의가 바뀌었어. 스트레칭은 오후 4시에 알려줘 => r1 16:00 1-5
+수요일마다 저녁 6시 반에 전화드리라고 알려줘 => +전화드리기 18:30 3
 스트레칭 알림 그만해 => delete r1
 스트레칭 알림 지우지 말고 꺼줘 => off r1
 아침 운동은 놔두고 저녁 운동은 지워줘 => delete r3
@@ -253,6 +255,8 @@ move the stretch reminder from 2 to 4
 move the morning pills reminder to 9 on weekends
 pause the stretch reminder for 2 hours
 keep the stretch reminder
+the yoga break reminder is annoying, delete it
+알바 시간 관련 물 마시기 알림 오후 3시로 해줘
 keep the stretch reminder and delete that one
 delete the stretch reminder. No, keep the stretch reminder
 delete the stretch reminder and the journal one
@@ -360,6 +364,10 @@ remind me at 6pm to call Al three times a day
 NOT_REQUESTS = """
 I usually stretch at 4pm on weekdays
 I deleted the stretch rule yesterday
+the stretch reminder only runs on weekends
+the stretch reminder fires on Saturdays too
+우리 고양이는 매일 새벽 5시에 날 깨워
+스트레칭 알림 일요일에도 울려?
 should I delete the stretch rule?
 what does the stretch rule do?
 remind me what my dentist is called

@@ -21,10 +21,11 @@ _OPENING = (
     r"pls|plz|kindly|vina|yeah|well|alright|honestly|btw|lol|I think|I guess|I've decided to|"
     r"we (?:can|should|need to)|time to|lets|"
     r"just|maybe|go ahead and|let's|I(?:'d| would) (?:like|love)(?: you)? to|I (?:want|need)(?: you)? to|"
-    r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you can|feel free to)\b[,!]? ?)+"
+    r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you (?:can|may)|feel free to)\b[,!]? ?)+"
 )
 _CLOSING = (
-    r"(?:[,.!?]? (?:please|pls|thanks|thx|thank you|cheers|vina|lol|haha|for me|"
+    r"(?:[,.!?]? (?:please|pls|thanks|thx|thank you|cheers|if you (?:would|could|can|will|don.t mind)|"
+    r"vina|lol|haha|for me|"
     r"(?:will|would|can|could) you|ok(?:ay)?))*[^\w\"']*$"
 )
 
@@ -59,6 +60,7 @@ def _clauses(message: str) -> list[Clause]:
     ):
         return []
     message = re.sub(r"(?i)\b(?:(i)(m|ve|d(?= like))|(don|can|won|haven|doesn)(t))\b", r"\1\3'\2\4", message)
+    message = re.sub(r"(?i)\bI should like\b", "I'd like", message)
     message = without(rf"^add (?:a new|another) {NOUN}:(?=.* me\b)", message)
     message = re.sub(_CALLED_BY_NAME, r"\1, ", without(_CLOSING, message))
     first, *others = _BOUNDARY.split(message)
@@ -120,7 +122,7 @@ def _verb(clause: str) -> tuple[Verb, str]:
             limit = " ".join(re.findall(r"^(?:I(?:'d| would)? )?(only|also) (?:want|need|like)", text))
             # An article keeps the parts apart, or a day would be taken for part of the name after it.
             return verb, " the ".join(each.strip() for each in [*match.groups(), limit, lead.strip(", ")] if each)
-    return Verb.NONE, clause
+    return Verb.NONE, "" if has(rf"\b(?=\w+s\b){RUNS}", clause) else clause  # It only says what a rule does.
 
 
 def _addition(clause: str) -> Addition | None:

@@ -102,6 +102,9 @@ def read_addition(text: str) -> Addition | None:
     match = _match(rf"{lead}(?P<verb>send|give|show|read|wish|say)(?: me|(?<=say)) (?P<rest>.+)", when.rest)
     if match and ((when.clocks and when.days is not None) or when.silence) and not has(NOUN, text):
         return _delivery(when, match["verb"], match["rest"])
+    match = _match(rf"(?:add|schedule) (?!.*\b(?:to|the|my|it)\b)(?P<name>[^{GAP}]+) (?:for )?{GAP}", when.rest.strip())
+    if match and when.clocks and when.days is not None and not has(NOUN, text):
+        return _described(when, f"about {match['name']}")
     if match := _match(rf"{lead}{_CREATE}(?P<rest>.*)", when.rest):
         name = match["name"].replace(GAP, "").strip()
         if has(rf"{NEGATION}|\b(?:to|the|my|of|all|it|you|sure)\b", name) or (has(r"\brule", text) and when.is_empty):

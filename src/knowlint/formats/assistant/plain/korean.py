@@ -36,13 +36,15 @@ _JOINING = {
 }
 """For each verb that leads on to another request, the form in which it would end one."""
 _REASON = (
-    r"(?:니까|[았었했됐으]니|[는은인한운른던]데|거든요?|길래|[았었했졌겠됐났갔왔뒀샀](?:어요?|다|네요?|음|대요?)|"
-    r"이라|때문에|바뀜|[됐했었았없있]음|[가-힣]됨|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|"
+    r"(?:니까|[았었했됐으]니|[는은인한운른던]데|거든요?|길래|"
+    r"이라|때문에|바뀜|[없있]음|[가-힣]됨|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|"
     r"(?<!필요 )(?<!필요)[없있]어요?|"
     r"힘들어|이야|이에요|예요|네요)"
 )
 _TOPIC = r"((?<![가-힣])(?!(?:평일|주말|주중|.요일)[은에])[가-힣]*[가-힣]{2}(?<![하주오가자먹에])[은는]) "
 """What is spoken of as known, as a rule that exists would be: 영양제는 1시에 알려줘."""
+_PAST = unicodedata.normalize("NFD", "\N{HANGUL JONGSEONG SSANGSIOS}(?:어|다|네|음|대|지)(?:요)?$")
+"""The past tense ends a syllable in ㅆ."""
 _LINKING_VOWELS = tuple(unicodedata.normalize("NFD", syllable)[-1] for syllable in "아어여애와워왜")
 _LABEL = rf"(?:새 {NOUN}|{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
 _STATEMENT = r"[줘어아야요네다해워져러라돼빠래님씨]"
@@ -56,6 +58,11 @@ def _clauses(sentence: str) -> list[Clause]:
         re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence.replace("욜", "요일"))),
     )
     text = re.sub(r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, ", " ".join(re.sub(_FILLER, " ", text).split()))
+    text = re.sub(
+        r"(?<=[두우끄켜꾸하기애])시고(?!\S)|(?<=[시반분])(?:입니다|이에요|예요|야|요)$",
+        lambda end: "고" * (end[0] == "시고"),
+        text,
+    )
     text = re.sub(rf"^{_LABEL}(.+)", r"\1 알림 추가", re.sub(r"[ㅠㅜㅋㅎ]+|\^\^", ".", text))
     clauses, pending = list[Clause](), list[str]()
     for word in _verb_last(text).split():
@@ -64,6 +71,7 @@ def _clauses(sentence: str) -> list[Clause]:
         said = " ".join([*pending, bare])
         finished = said.removesuffix(ending) + _JOINING.get(ending, "")
         is_request = _verb(finished)[0] is not Verb.NONE
+        is_reason = _gives_reason(bare, "".join(pending[-1:]))
         is_final = (
             is_marked
             or re.search(
@@ -71,9 +79,9 @@ def _clauses(sentence: str) -> list[Clause]:
             )
             or (ending and (ending != "주고" or "해" in bare))
         )
-        if is_request and (is_final or _gives_reason(bare)):
+        if is_request and (is_final or is_reason):
             clauses.append(Clause(finished))
-        elif _gives_reason(bare) or re.search(rf"{_STATEMENT}[,~]+$|[가-힣](?<![시분일말에로만])[.!…]+$", word):
+        elif is_reason or re.search(rf"{_STATEMENT}[,~]+$|[가-힣](?<![시분일말에로만])[.!…]+$", word):
             clauses.append(Clause(said, is_remark=True))
         else:
             pending.append(word)
@@ -86,11 +94,13 @@ def _clauses(sentence: str) -> list[Clause]:
     return clauses
 
 
-def _gives_reason(word: str) -> bool:
+def _gives_reason(word: str, before: str) -> bool:
     """Whether a word ends a clause of reason. Before 서, a verb has the vowel 아 or 어, and 에서 has not."""
     stem = unicodedata.normalize("NFD", word.removesuffix("서"))
     is_verb = word.endswith("서") and word not in ("나서", "일어나서") and stem.endswith(_LINKING_VOWELS)
-    return is_verb or bool(re.search(rf"{_REASON}$", word))
+    is_past = bool(re.search(_PAST, unicodedata.normalize("NFD", word))) and "있" not in word
+    is_complaint = before == "너무" and unicodedata.normalize("NFD", word).endswith(_LINKING_VOWELS)
+    return is_verb or is_past or is_complaint or bool(re.search(rf"{_REASON}$", word))
 
 
 def _verb_last(text: str) -> str:
@@ -107,10 +117,12 @@ def _verb(clause: str) -> tuple[Verb, str]:
         if match := re.fullmatch(pattern, clause):
             # With a verb of sending, what is sent is a rule even if it is not called one.
             ending = clause[match.end(1) :]
+            if found is Verb.TELL and re.fullmatch(" ?울려요?", ending):  # It says what a rule does.
+                return Verb.NONE, ""
             is_sent = found in (Verb.DROP, Verb.PAUSE, Verb.TELL) and re.search(f"{SEND}|알리|울리|깨우|그만", ending)
             body = match[1] + " 기상" * ("깨" in ending and found is not Verb.NEGATED) + " 알림" * bool(is_sent)
             return found, re.sub(_TOPIC, r"\1 이제 ", body, count=1) if found is Verb.TELL else body
-    return Verb.NONE, clause
+    return Verb.NONE, "" if clause.endswith("?") else clause
 
 
 def _addition(clause: str) -> Addition | None:
