@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 import knowlint
-from tests.knowledge.batches import NOTEPADS, STATE, all_events, happening, record, vendor
+from tests.knowledge.batches import NOTEPADS, all_events, happening, record, vendor
 from tests.knowledge.test_corrections import found, history, person
 from tests.scratch import ENTITIES, SHOP
 
@@ -55,6 +55,8 @@ def test_an_old_mail_undoes_neither_a_contract_nor_its_price(shop):
         (person("Michael Kim"), person("Michaela Kim")),
         (person("Michael Kim", aliases=["MK"]), person("Mina Koh", aliases=["MK"])),
         (person("김민수 대표"), person("김민수 과장")),
+        (person("박서준", company="삼성"), person("박서준 대리", company="LG")),
+        (person("이지은", company="삼성"), person("이지은", company="LG", matched_existing_id=None)),
         (vendor("Northwind"), vendor("Northwinds", matched_existing_id=None)),
         (vendor("Northwind", city="Seoul"), vendor("Northwinds", new_attributes={"city": "Oslo"})),
     ],
@@ -80,6 +82,43 @@ def test_a_doubt_is_reported_and_not_merged(shop, first, second):
 def test_honorifics(shop, first, second, count):
     record(shop, extracted_entities=[person(first), person(second)])
     assert len(names(shop)) == count
+
+
+@pytest.mark.parametrize("pair", [("Notion", "Motion"), ("Stripe", "Strike")])
+def test_short_names_that_differ_in_a_letter_are_two(shop, pair):
+    record(shop, extracted_entities=[vendor(name) for name in pair])
+    assert names(shop) == list(pair)
+
+
+def test_an_honorific_hides_neither_an_early_event_nor_a_false_positive(shop):
+    record(shop, events=[happening("전화", "김 대표님")])
+    record(shop, extracted_entities=[person("김대표")])
+    assert found(shop, "김대표") == ["전화"]
+    record(shop, false_positives=[{"entity_name": "김 대표님", "reason": "a title"}])
+    assert names(shop) == []
+
+
+def test_an_event_that_is_still_to_come_leaves_the_week_in_the_digest(shop):
+    record(shop, events=[happening("Signed", type="decision"), happening("Kickoff", ts="2026-05-20T01:00:00Z")])
+    assert shop.load(SNAPSHOT)["recent_events_digest"] == ["5/20: Kickoff (Manual)", "4/11: Signed (Manual)"]
+    assert shop.load(SNAPSHOT)["generated_at"] == "2026-04-11T09:00:00Z"
+    assert shop.findings() == []
+
+
+def test_evidence_beats_the_state_that_an_earlier_release_made_up(shop):
+    record(shop, extracted_entities=[vendor("Acme", status_update={"new_status": "evaluating"})])
+    shop.replace(ENTITIES, "first stated", "first seen")
+    record(shop, extracted_entities=[observed("Acme", "contracted", "2026-04-08")])
+    assert history(shop, "Acme")[-1][0] == "contracted"
+
+
+def test_a_corrected_state_outlasts_the_wrong_evidence(shop):
+    wrong = [observed("Acme", "rejected", "2026-04-10")]
+    record(shop, extracted_entities=wrong)
+    shop.knowlint("correct", "state", "Acme", "contracted", "--since", "2026-04-05", KNOWLINT_NOW="2026-04-11T10:00Z")
+    record(shop, "2026-04-12", extracted_entities=wrong)
+    assert history(shop, "Acme")[-1][0] == "contracted"
+    assert shop.findings() == []
 
 
 def test_no_state_is_invented(shop):
@@ -136,7 +175,7 @@ def test_pruning_keeps_decisions_and_names_and_makes_nothing_look_new(shop):
     assert (names(shop), found(shop, "애크미")) == ([], ["Hello", "Signed"])
     shop.knowlint("prune", KNOWLINT_NOW="2026-12-01")
     assert "Knowledge as of 2026-04-11" in knowlint.context(root=shop.root)
-    assert not shop.load(STATE)["former_entities"]
+    assert found(shop, "애크미") == ["Signed"]
     shop.knowlint("prune", KNOWLINT_NOW="2027-08-01")
     [summary] = all_events(shop)
     assert [each["summary"] for each in summary["data"]["decisions"]] == ["Signed"]

@@ -92,6 +92,24 @@ def test_where_a_time_comes_from(repo, path, text, time):
     assert [item["ts"] for item in ingest(repo, path, text)] == [time]
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "days"),
+    [
+        ("s.log", "Apr  4 03:00:00 a\nApr  5 03:00:00 b\n", ["2026-04-04", "2026-04-05"]),
+        ("a.md", "## 2024년 12월 31일\n\n하나\n\n## 1월 2일\n\n둘\n", ["2024-12-31", "2025-01-02"]),
+        ("a.md", "- 4월 4일 배포함\n- 12월 5일 점검함\n", ["2026-04-04", "2025-12-05"]),
+    ],
+)
+def test_a_missing_year_is_the_nearest_that_is_not_to_come(repo, path, text, days):
+    assert [item["ts"][:10] for item in ingest(repo, path, text)] == days
+
+
+def test_another_task_or_decision_supersedes_none(repo):
+    ingest(repo, "a.md", "- [ ] call Kim\n\n# Decisions\n\n- Use Postgres for billing\n")
+    items = ingest(repo, "a.md", "- [ ] call Park\n\n# Decisions\n\n- Use Redis for sessions\n")
+    assert [item.get("supersedes") for item in items] == [None, None]
+
+
 def test_a_text_with_no_date_has_that_of_its_commit(repo):
     repo.write("a.md", "# Tea\n\nIt is green.\n")
     repo.git("add", "--all")

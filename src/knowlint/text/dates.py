@@ -24,7 +24,8 @@ _FORMS = [
         rf"{_YEAR}년 ?(?P<month>\d\d?)월 ?{_DAY}일{_THEN_CLOCK}",
         rf"\b{_MONTH} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}{_THEN_CLOCK}",
         rf"{_DAY}(?:st|nd|rd|th)?[ /]{_MONTH},?[ /]{_YEAR}{_THEN_CLOCK}",
-        rf"\b{_MONTH} {{1,2}}{_DAY} {_CLOCK}",
+        rf"\b{_MONTH} {{1,2}}{_DAY}(?:st|nd|rd|th)?\b{_THEN_CLOCK}",
+        rf"(?P<month>\d\d?)월 ?{_DAY}일{_THEN_CLOCK}",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
         _CLOCK,
     )
@@ -44,19 +45,25 @@ class Written(NamedTuple):
     clock: str
     """As ISO 8601 has it after the date, or empty."""
 
-    def iso(self, known: str) -> str:
-        """Spell it in ISO 8601. What it leaves out comes from `known`, the date of the text around it."""
+    def iso(self, known: str = "", today: str = "") -> str:
+        """Spell it in ISO 8601. What it leaves out comes from `known`, the date of the text around it.
+
+        A missing year is the one that puts it nearest to that, but not after `today`.
+        """
         if not self.month:
             return known[:10] + self.clock
-        month_and_day = f"{self.month:02}-{self.day:02}"
-        year = self.year or int(known[:4]) - (month_and_day > known[5:10])
-        return f"{year}-{month_and_day}{self.clock}"
+        years = [self.year] if self.year else [int(known[:4]) + step for step in (-1, 0, 1)]
+        days = [f"{year}-{self.month:02}-{self.day:02}" for year in years]
+        if not self.year:
+            past = [day for day in days if day <= today] or days[:1]
+            days = sorted(past, key=lambda day: abs(date.fromisoformat(day) - date.fromisoformat(known[:10])))
+        return days[0] + self.clock
 
 
 def times_in(text: str) -> list[Written]:
     """Find the dates and times of a text, in order."""
     found: list[Written] = []
-    if re.search(r"\d[-/_.:년시]\d|\d{4}|\d시", text):
+    if re.search(r"\d[-/_.:년시]\d|\d{4}|\d[시월]|[a-z]\.? +\d", text):
         for each in sorted(_candidates(text), key=lambda each: (each.start, -each.end)):
             if not found or each.start >= found[-1].end:
                 found.append(each)

@@ -6,7 +6,7 @@ from typing import Any
 
 from knowlint.errors import RefusedError
 from knowlint.formats.knowledge_layer import states
-from knowlint.formats.knowledge_layer.entities import STATES, UNKNOWN, names_of
+from knowlint.formats.knowledge_layer.entities import STATES, UNKNOWN, name_key, names_of
 from knowlint.formats.knowledge_layer.ids import entity_id
 from knowlint.formats.knowledge_layer.pruning import fold_history, remove_entities
 from knowlint.formats.knowledge_layer.reading import no_entity
@@ -34,7 +34,7 @@ def merge(store: Store, name: str, into: str) -> Iterator[Outcome]:
     if types[0] == types[1]:
         _merge_states(store, key, kept, old)
     _add_names(kept, names_of(old))
-    list_in(kept, "former_ids").extend([old_key, *get_texts(old, "former_ids")])
+    kept["former_ids"] = sorted({*get_texts(kept, "former_ids"), old_key, *get_texts(old, "former_ids")} - {key})
     if tags := [tag for tag in get_texts(old, "tags") if tag not in get_list(kept, "tags")]:
         list_in(kept, "tags").extend(tags)
     kept["mention_count"] = int(get_number(kept, "mention_count") + get_number(old, "mention_count"))
@@ -75,7 +75,7 @@ def rename(store: Store, name: str, new_name: str) -> Iterator[Outcome]:
     key, entity = _find(store, name)
     if others := [other for other in store.entity_index.exact(new_name) if other != key]:
         raise RefusedError(f"{new_name} already names {others[0]}; merge them if they are one")
-    if fold(new_name) in store.false_positives:
+    if name_key(new_name) in store.false_positives:
         raise RefusedError(f"{new_name} is a known false positive; take it out of {store.patterns.path} first")
     old_name, entity["name"] = get_text(entity, "name"), new_name
     entity["aliases"] = [each for each in get_list(entity, "aliases") if fold(str(each)) != fold(new_name)]
@@ -114,6 +114,7 @@ def set_state(store: Store, name: str, state: str, reason: str, since: str | Non
         rows[:] = [*kept, rows[-1] | {"from": time}]
         entity["current_state"]["updated_at"] = time
         states.link(rows)
+        states.confirm(entity, store.stamp)  # So the evidence that was wrong cannot win by being recorded again.
         fold_history(store, key, rows)
     mark_seen(entity, store.stamp)
     yield Outcome("entity", "updated", key, f"{get_text(entity, 'name')}: {old} -> {state}")

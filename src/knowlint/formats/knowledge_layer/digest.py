@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from knowlint.formats.knowledge_layer.entities import Entity
+from knowlint.formats.knowledge_layer.entities import Entity, name_key
 from knowlint.formats.knowledge_layer.events import RECENT, Event
 from knowlint.formats.knowledge_layer.project import Project
-from knowlint.text.source import fold
 from knowlint.text.values import get_texts
 
 _MIN_CONFIDENCE = 0.7
@@ -41,10 +40,10 @@ def digest_of(project: Project) -> Digest | None:
         tallies = project.tallies(entity)
         latest = max((tally.last for tally in tallies), default=None)
         is_seen = (entity.seen or 0) >= since or (latest and latest.instant >= since)
-        if is_seen and fold(entity.name) not in project.false_positives:
+        if is_seen and name_key(entity.name) not in project.false_positives:
             # An event that was written straight into a log has not added to the stored count.
             mentions = max(entity.mention_count, sum(tally.events for tally in tallies))
-            is_urgent = not urgent.isdisjoint((entity.id, *entity.former_ids, *map(fold, entity.names)))
+            is_urgent = not urgent.isdisjoint((entity.id, *entity.former_ids, *map(name_key, entity.names)))
             ranked.append((-mentions, entity.id, KeyEntity(entity, latest, is_urgent)))
     authored = get_texts(project.state.summary, "active_topics")
     topics = list(dict.fromkeys([*authored, *_frequent_topics(recent)]))[: max(len(authored), _MAX_TOPICS)]

@@ -1,10 +1,12 @@
 """entities.json."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from knowlint.model.document import Document, Gauge
 from knowlint.model.measure import measure_records, measure_text
+from knowlint.text.source import fold
 from knowlint.text.times import instant
 from knowlint.text.values import Pointer, get_list, get_number, get_object, get_text, get_texts
 
@@ -56,6 +58,11 @@ def state_of(entity: Any, row: Any) -> str:
     """
     state = get_text(row, state_key(get_text(entity, "type"))) or get_text(row, "status")
     return "" if state == get_text(row, "placeholder") else state
+
+
+def name_key(name: str) -> str:
+    """What a name has in common with its other spellings: it is folded, and has no 님 or 씨."""
+    return re.sub("(?<=..)[님씨]$", "", fold(name))
 
 
 def names_of(entity: Any) -> list[str]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from knowlint.engine.workspace import Change
+from knowlint.formats.knowledge_layer.entities import name_key
 from knowlint.model.config import Config
 from knowlint.model.document import Claim, Document, Gauge
 from knowlint.model.measure import measure_text
 from knowlint.text.jsonl_file import JsonlFile
 from knowlint.text.measure import count_bytes
-from knowlint.text.source import fold
 from knowlint.text.times import DAY, instant
-from knowlint.text.values import Pointer, get_object, get_text, get_texts, texts_at
+from knowlint.text.values import Pointer, get_list, get_object, get_text, get_texts, texts_at
 from knowlint.tree.paths import name_of
 
 RECENT = 7 * DAY
@@ -37,7 +37,13 @@ class Event(NamedTuple):
     is_urgent: bool
     type: str
     unknown_names: tuple[str, ...]
-    """The folded names that it was recorded with, and that no entity had then."""
+    """The keys of the names that it was recorded with, and that no entity had then."""
+    is_ahead: bool
+    """It was recorded before its time, as a meeting that is planned."""
+
+    @property
+    def tells_the_time(self) -> bool:
+        return not (self.is_of_pruning or self.is_ahead)
 
     @property
     def is_of_pruning(self) -> bool:
@@ -73,9 +79,11 @@ class Log(NamedTuple):
     by_entity: dict[str, Tally]
     by_topic: dict[str, Tally]
     recent: list[Event]
-    """Those from `RECENT` before the newest that is not of pruning, oldest first."""
+    """Those from `RECENT` before the newest that tells the time, oldest first."""
     summaries: list[Summary]
     by_unknown_name: dict[str, Tally]
+    in_decisions: set[str]
+    """The entities of the pruned events that its summaries keep."""
     unusable: int = 0
     """How many records are no event, for lack of an id or a time."""
 
@@ -93,8 +101,19 @@ def to_event(record: Any) -> Event | None:
     entities = tuple(dict.fromkeys(get_texts(record, "entities")))
     topics = tuple(dict.fromkeys(get_texts(record, "topics")))
     source, summary, kind = (get_text(record, key) for key in ("source", "summary", "type"))
-    unknown = tuple(dict.fromkeys(map(fold, get_texts(record.get("data"), "unknown_entities"))))
-    return Event(when, len(name), name, ts, source, summary, entities, topics, is_urgent(record), kind, unknown)
+    unknown = tuple(dict.fromkeys(map(name_key, get_texts(record.get("data"), "unknown_entities"))))
+    traits = (
+        is_urgent(record),
+        kind,
+        unknown,
+        "recorded_at" in record and (instant(record["recorded_at"]) or when) < when,
+    )
+    return Event(when, len(name), name, ts, source, summary, entities, topics, *traits)
+
+
+def kept_decisions(record: Any) -> list[Any]:
+    """The pruned events that a summary keeps."""
+    return get_list(get_object(record, "data"), "decisions") if get_text(record, "type") == "summary" else []
 
 
 def is_urgent(record: Any) -> bool:
@@ -116,12 +135,13 @@ def read(document: Document) -> Log:
             by_topic[topic].append(event)
         for name in event.unknown_names:
             by_name[name].append(event)
-    newest = next((event.instant for event in reversed(events) if not event.is_of_pruning), -math.inf)
+    newest = next((event.instant for event in reversed(events) if event.tells_the_time), -math.inf)
     recent = [event for event in events if event.instant >= newest - RECENT]
     summaries = [_summary(record) for record in document.value if get_text(record, "type") == "summary"]
     unusable = len(document.value) - len(events)
     tallies = _tallies(by_entity), _tallies(by_topic)
-    return Log(len(events), _size(document), *tallies, recent, summaries, _tallies(by_name), unusable)
+    kept = {key for record in document.value for each in kept_decisions(record) for key in get_texts(each, "entities")}
+    return Log(len(events), _size(document), *tallies, recent, summaries, _tallies(by_name), kept, unusable)
 
 
 def _tallies(events: dict[str, list[Event]]) -> dict[str, Tally]:

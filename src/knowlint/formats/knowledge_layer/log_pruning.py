@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import Any
 
-from knowlint.formats.knowledge_layer.events import MILESTONES, importance, is_urgent
+from knowlint.formats.knowledge_layer.events import MILESTONES, importance, is_urgent, kept_decisions
 from knowlint.formats.knowledge_layer.log_copy import LogCopy
 from knowlint.formats.knowledge_layer.store import Removal, Store
 from knowlint.text.json_edit import one_line
 from knowlint.text.measure import count_bytes
 from knowlint.text.source import clip
 from knowlint.text.times import instant
-from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
+from knowlint.text.values import get_number, get_object, get_text, get_texts
 
 # A log is cut to this share of its limit, so that the next batch does not add a summary again.
 _REFILL = 0.9
@@ -75,11 +75,10 @@ def _replace_with_summary(store: Store, log: LogCopy, indexes: list[int], why: s
 def _decisions(events: list[Any], room: int) -> dict[str, Any]:
     """Keep the decisions and changes of state, also those of earlier summaries: the newest, as far as there is room."""
     found = [event for event in events if get_text(event, "type") in MILESTONES]
-    summaries = (event for event in events if get_text(event, "type") == "summary")
-    found += (each for event in summaries for each in get_list(get_object(event, "data"), "decisions"))
+    found += (each for event in events for each in kept_decisions(event))
     kept = []
     for event in sorted(found, key=lambda event: instant(get_text(event, "ts")) or 0, reverse=True):
-        short = {field: get_text(event, field) for field in ("id", "ts", "summary")}
+        short = {field: get_text(event, field) for field in ("id", "ts", "source", "type", "summary")}
         room -= count_bytes(one_line(decision := short | {"entities": get_texts(event, "entities")})) + 2
         if room >= 0:
             kept.append(decision)

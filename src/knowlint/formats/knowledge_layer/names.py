@@ -10,7 +10,7 @@ from knowlint.formats.knowledge_layer.entities import names_of
 from knowlint.text.source import fold, nfc
 from knowlint.text.values import get_texts
 
-_INDEXED_LETTERS = 64
+_INDEXED_LETTERS, _LONG_WORD = 64, 8
 _LEGAL_FORMS = frozenset({"co", "corp", "corporation", "gmbh", "inc", "llc", "ltd", "주", "주식회사"})
 _KOREAN_TITLES = (
     "대표이사|대표|부회장|회장|부사장|사장|전무|상무|이사|본부장|센터장|실장|팀장|부장|차장|과장|대리|주임|사원|책임|선임|수석"
@@ -122,7 +122,11 @@ def _is_close(first: list[str], second: list[str], *, is_person: bool) -> bool:
 
 
 def _is_one_slip(one: str, other: str) -> bool:
+    """Another first letter is no slip, and in a short word nor is any other: Notion and Motion, Stripe and Strike."""
+    may_replace = len(one) >= _LONG_WORD
+    if one[0] != other[0]:
+        return False
     same = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
     one, other = one[same:], other[same:]
     is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
-    return one[1:] in (other, other[1:]) or one == other[1:] or is_swap
+    return one[1:] == other or (may_replace and one[1:] == other[1:]) or one == other[1:] or is_swap

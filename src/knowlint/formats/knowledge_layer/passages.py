@@ -5,6 +5,7 @@ from typing import Any
 
 from knowlint.formats.knowledge_layer import files
 from knowlint.formats.knowledge_layer.entities import state_of
+from knowlint.formats.knowledge_layer.events import kept_decisions
 from knowlint.model.document import Document
 from knowlint.passages import EVENT_HALF_LIFE, Passage, Reader, confidence_of, read_record, strings
 from knowlint.text.times import instant
@@ -46,9 +47,8 @@ def _patterns(document: Document) -> Iterator[Passage]:
 
 def _events(document: Document) -> Iterator[Passage]:
     for pointer, event in document.records():
-        for index, decision in enumerate(get_list(get_object(event, "data"), "decisions")):
-            if get_text(event, "type") == "summary":
-                yield _event(document, (*pointer, "data", "decisions", index), decision)
+        for index, decision in enumerate(kept_decisions(event)):
+            yield _event(document, (*pointer, "data", "decisions", index), decision)
         yield _event(document, pointer, event)
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from knowlint.engine.workspace import Workspace
 from knowlint.formats.knowledge_layer import files
-from knowlint.formats.knowledge_layer.entities import Entity
+from knowlint.formats.knowledge_layer.entities import Entity, name_key
 from knowlint.formats.knowledge_layer.events import Event, Log, Tally, month_of
 from knowlint.formats.knowledge_layer.registries import State
 from knowlint.model.document import Claim, Kind
-from knowlint.text.source import fold, nfc
+from knowlint.text.source import nfc
 from knowlint.text.times import instant
 from knowlint.text.values import get_list, get_text
 from knowlint.tree.paths import is_within, name_of
@@ -59,11 +59,11 @@ class Project:
         paths = (claim.path for claim in self.claims(files.PATTERNS))
         having = (path for path in paths if b"entity_name" in (self.workspace.tree.get(path) or b""))
         entries = (each for path in having for each in get_list(self.workspace.document(path).value, "false_positives"))
-        return {fold(get_text(entry, "entity_name")) for entry in entries}
+        return {name_key(get_text(entry, "entity_name")) for entry in entries}
 
     def tallies(self, entity: Entity) -> list[Tally]:
         """Count an entity's events: under its id, under those merged into it, and by name from before it existed."""
-        ids, names = (entity.id, *entity.former_ids), set(map(fold, entity.names))
+        ids, names = (entity.id, *entity.former_ids), set(map(name_key, entity.names))
         by_id = [log.by_entity[key] for log in self.logs.values() for key in ids if key in log.by_entity]
         return by_id + [
             log.by_unknown_name[name] for log in self.logs.values() for name in names & log.by_unknown_name.keys()
@@ -78,7 +78,7 @@ class Project:
     @cached_property
     def as_of(self) -> tuple[float, str] | None:
         """What stands for "now" in generated files: the newest time in the sources, as an instant and as written."""
-        return self.newest_time(event for log in self.logs.values() for event in log.recent if not event.is_of_pruning)
+        return self.newest_time(event for log in self.logs.values() for event in log.recent if event.tells_the_time)
 
     def newest_time(self, events: Iterable[Event]) -> tuple[float, str] | None:
         """The newest time of these events, the entities and the patterns."""

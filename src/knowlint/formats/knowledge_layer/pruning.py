@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any
 
+from knowlint.formats.knowledge_layer.entities import name_key
+from knowlint.formats.knowledge_layer.events import kept_decisions
 from knowlint.formats.knowledge_layer.log_pruning import prune_logs
 from knowlint.formats.knowledge_layer.similarity import PatternIndex, absorb
 from knowlint.formats.knowledge_layer.store import Registry, Removal, Store, object_in
 from knowlint.text.json_file import pretty
 from knowlint.text.measure import count_bytes
-from knowlint.text.source import fold
 from knowlint.text.times import DAY, instant
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
 
@@ -86,10 +87,10 @@ def prune(store: Store) -> None:
 def suppress_false_positives(store: Store) -> None:
     """Remove each entity whose name is a false positive. Of one that only has such an alias, the alias goes."""
     entities, names = store.entities.value["entities"], store.false_positives - {""}
-    named = [key for key, entity in entities.items() if fold(get_text(entity, "name")) in names]
+    named = [key for key, entity in entities.items() if name_key(get_text(entity, "name")) in names]
     remove_entities(store, named, "a false positive")
     for key, entity in entities.items():
-        for alias in [alias for alias in get_texts(entity, "aliases") if fold(alias) in names]:
+        for alias in [alias for alias in get_texts(entity, "aliases") if name_key(alias) in names]:
             what = f"the alias {alias} of {key}"
             store.removals.append(Removal(store.entities.path, what, "a false positive", [deepcopy(entity)]))
             entity["aliases"].remove(alias)
@@ -133,8 +134,9 @@ def _forget(store: Store, before: dict[str, Any]) -> None:
 
 def _ids_in_events(store: Store) -> set[str]:
     stored = (log for month, log in store.project.logs.items() if store.log(month).size > 1)
-    added = (event for log in store.logs.values() for event in log.added)
-    return {key for log in stored for key in log.by_entity} | {key for each in added for key in each["entities"]}
+    added = (each for log in store.logs.values() for event in log.added for each in (event, *kept_decisions(event)))
+    ids = {key for log in stored for key in (*log.by_entity, *log.in_decisions)}
+    return ids.union(*(each["entities"] for each in added))
 
 
 def fold_history(store: Store, key: str, rows: list[Any]) -> None:

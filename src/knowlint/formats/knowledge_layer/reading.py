@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from knowlint.engine.unreadable import NOT_AN_OBJECT, could_not_read, unreadable_config, unreadable_files
 from knowlint.errors import KnowlintError, RefusedError
 from knowlint.formats.knowledge_layer import files
-from knowlint.formats.knowledge_layer.entities import UNKNOWN, names_of, records, state_key, state_of
-from knowlint.formats.knowledge_layer.events import Event, Log, to_event
+from knowlint.formats.knowledge_layer.entities import UNKNOWN, name_key, names_of, records, state_key, state_of
+from knowlint.formats.knowledge_layer.events import Event, Log, kept_decisions, to_event
 from knowlint.formats.knowledge_layer.ids import entity_id
 from knowlint.formats.knowledge_layer.names import EntityIndex
 from knowlint.formats.knowledge_layer.project import Project
@@ -41,7 +41,7 @@ class Subject(NamedTuple):
     created: float = 0
 
     def may_be_in(self, log: Log) -> bool:
-        by_id = any(key in log.by_entity for key in (*self.ids, self.split_from))
+        by_id = any(key in log.by_entity or key in log.in_decisions for key in (*self.ids, self.split_from))
         return by_id or not self.names.isdisjoint(log.by_unknown_name)
 
     def has(self, event: Event) -> bool:
@@ -52,7 +52,7 @@ class Subject(NamedTuple):
 
 
 def is_in_events(project: Project, key: str) -> bool:
-    return any(nfc(key) in log.by_entity for log in project.logs.values())
+    return any(nfc(key) in log.by_entity or nfc(key) in log.in_decisions for log in project.logs.values())
 
 
 def find_subject(project: Project, name: str) -> tuple[str, Subject]:
@@ -63,7 +63,7 @@ def find_subject(project: Project, name: str) -> tuple[str, Subject]:
         # An entity that release 0.1.0 pruned has left only its id, which was made from its name.
         ids = [nfc(name), *EntityIndex(former).exact(name), entity_id(name, lambda key: False)]
         gone = [key for key in ids if key not in registry and is_in_events(project, key)]
-        names = {fold(name), *(fold(each) for key in gone for each in names_of(former.get(key)))}
+        names = {name_key(name), *(name_key(each) for key in gone for each in names_of(former.get(key)))}
         subject = Subject(frozenset(gone), frozenset(names))
         if any(map(subject.may_be_in, project.logs.values())):
             return next(iter(gone), name), subject
@@ -71,7 +71,7 @@ def find_subject(project: Project, name: str) -> tuple[str, Subject]:
     if len(found) != 1:
         raise no_entity(name, found, registry)
     record = registry[found[0]]
-    own = frozenset([found[0], *get_texts(record, "former_ids")]), frozenset(map(fold, names_of(record)))
+    own = frozenset([found[0], *get_texts(record, "former_ids")]), frozenset(map(name_key, names_of(record)))
     return found[0], Subject(*own, get_text(record, "split_from"), instant(record.get("created_at")) or 0)
 
 
@@ -143,7 +143,8 @@ def _matching(project: Project, query: Query, subject: Subject | None) -> Iterat
     # The cached facts of each log say what index.json does, and cannot be stale.
     for month, log in project.logs.items():
         if _may_hold(month, log, query) and (not subject or subject.may_be_in(log)):
-            for record in project.workspace.document(f"{project.knowledge}/events/{month}.jsonl").value:
+            stored = project.workspace.document(f"{project.knowledge}/events/{month}.jsonl").value
+            for record in [*stored, *(each for event in stored if subject for each in kept_decisions(event))]:
                 if (event := to_event(record)) and _fits(event, query) and (not subject or subject.has(event)):
                     yield event, record
 

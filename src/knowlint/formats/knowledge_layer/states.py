@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from knowlint.formats.knowledge_layer.entities import STATES, state_key, state_of
 from knowlint.formats.knowledge_layer.store import list_in
 from knowlint.text.times import DAY, instant, later
-from knowlint.text.values import get_list, get_object, get_text
+from knowlint.text.values import get_list, get_number, get_object, get_text
+
+_UNSTATED_CONFIDENCE = 0.5
 
 
 class Evidence(NamedTuple):
@@ -38,6 +40,10 @@ def began_at(entity: Any) -> str:
 def is_late(entity: Any, time: str) -> bool:
     """Whether the current state is known to have held after a time. A bare date is late only once its day is over."""
     rows = get_list(entity, "state_history")[-1:]
+    # So release 0.1.0 stored the state that it gave to an entity that came with none.
+    confidence = get_number(get_object(entity, "current_state"), "confidence")
+    if rows and get_text(rows[0], "trigger") == "first seen" and confidence == _UNSTATED_CONFIDENCE:
+        return False
     known = instant(later(began_at(entity), get_text(rows[0], "confirmed_at") if rows else ""))
     return known is not None and _end_of(time) < known
 

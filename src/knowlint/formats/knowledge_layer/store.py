@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from knowlint.engine.fixes import generate
 from knowlint.errors import RefusedError
 from knowlint.formats.knowledge_layer import files
+from knowlint.formats.knowledge_layer.entities import name_key
 from knowlint.formats.knowledge_layer.generate import obstacle
 from knowlint.formats.knowledge_layer.ids import IdAllocator
 from knowlint.formats.knowledge_layer.log_copy import LogCopy
@@ -20,7 +21,7 @@ from knowlint.model.document import Kind
 from knowlint.text.json_edit import rewrite
 from knowlint.text.json_file import pretty
 from knowlint.text.measure import count_bytes
-from knowlint.text.source import fold, splice
+from knowlint.text.source import splice
 from knowlint.text.values import get_list, get_object, get_text
 from knowlint.tree.view import FileEdit, chain
 
@@ -104,7 +105,7 @@ class Store:
     @cached_property
     def false_positives(self) -> set[str]:
         """The folded names that must not become entities."""
-        return {fold(get_text(each, "entity_name")) for each in get_list(self.patterns.value, "false_positives")}
+        return {name_key(get_text(each, "entity_name")) for each in get_list(self.patterns.value, "false_positives")}
 
     def log(self, month: str) -> LogCopy:
         return self.logs.setdefault(month, LogCopy(self.project, month))

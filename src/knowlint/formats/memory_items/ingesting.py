@@ -125,8 +125,9 @@ def _succession(draft: Draft, fields: Item, outdated: list[Item]) -> Item:
         was = get_text(old, "text")
         if was == text or (text in was and "\n" in was):  # Ticked off, or cut from a section that was stored whole.
             return 2
-        if old.get("section") != fields.get("section") or (old.get("topic") == "log" and not is_section):
-            return 0  # A log's next line does not replace the last, however like it.
+        is_entry = fields["kind"] in ("task", "decision") or fields.get("topic") == "log"
+        if old.get("section") != fields.get("section") or (is_entry and not is_section):
+            return 0  # "Call Park" does not replace "Call Kim", nor a log's next line the last.
         share = len(words & set(was.split())) / len(words)
         return share + _SHARED_WORDS if is_section else share * (old.get("kind") == fields["kind"])
 

@@ -54,6 +54,8 @@ class Prose:
         self._headings = document.markdown.headings if self._is_markdown else Regions()
         fields = Frontmatter(self._text).value if self._is_markdown else {}
         stated = (get_text(fields, key) for key in ("date", "created", "created_at", "updated"))
+        self._last_date = ""
+        """The last that the text has given, for one that has no year."""
         self._of_file = self._first_date([*stated, date_in_path(document.path)])
         self._of_line = ""
 
@@ -113,7 +115,7 @@ class Prose:
         text = written[bullet.end() if bullet and (is_box or not bullet[2]) else 0 :].strip()
         stamp = self._stamp(text)
         if stamp and (stamp.month or time or self._is_log):
-            time = self._of_line = stamp.iso(time or self._of_line or self._today)
+            time = self._of_line = stamp.iso(time or self._of_line or self._today, self._today)
         elif self._is_log:
             time = self._of_line or time
         else:
@@ -159,7 +161,7 @@ class Prose:
     def _stamp(self, line: str) -> Written | None:
         """The time at which a line starts. In a log file, its level or its address may come first."""
         first = next(iter(times_in(line[:_START_OF_LINE])), None)
-        if not first or (first.year and first.iso("")[:10] > self._today):
+        if not first or (first.year and first.iso()[:10] > self._today):
             return None
         if not re.search(r"\w", line[: first.start]):
             return None if re.match("[가-힣]", line[first.end : first.end + 1]) or line.startswith("|") else first
@@ -167,13 +169,16 @@ class Prose:
 
     def _first_date(self, texts: list[str]) -> str:
         """A date that is still to come is a plan, and not when the text was written."""
-        dates = (each.iso("") for text in texts for each in times_in(text) if each.year)
-        return next((each for each in dates if each[:10] <= self._today), "")
+        known = self._last_date or self._today
+        dates = (each.iso(known, self._today) for text in texts for each in times_in(text) if each.month)
+        found = next((each for each in dates if each[:10] <= self._today), "")
+        self._last_date = found or self._last_date
+        return found
 
 
 def date_in_path(path: str) -> str:
     """The last date in a path, also where folders spell it. Empty if it has none."""
-    return next((each.iso("") for each in reversed(times_in(path)) if each.year), "")
+    return next((each.iso() for each in reversed(times_in(path)) if each.year), "")
 
 
 def _words(title: str) -> str:

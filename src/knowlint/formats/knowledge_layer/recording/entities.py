@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from knowlint.formats.knowledge_layer import states
-from knowlint.formats.knowledge_layer.entities import STATES, UNKNOWN, names_of
+from knowlint.formats.knowledge_layer.entities import STATES, UNKNOWN, name_key, names_of
 from knowlint.formats.knowledge_layer.ids import entity_id
 from knowlint.formats.knowledge_layer.recording.batch import CONFIDENCE_FIELDS, MIN_CONFIDENCE, confidence_of
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
@@ -23,7 +23,7 @@ def record_entity(store: Store, extracted: dict[str, Any]) -> Iterator[Outcome]:
     """Create an entity, or update the one that its name means."""
     name, confidence = " ".join(extracted["name"].split()), _confidence(store, extracted)
     found, similar = _find(store, name, extracted)
-    if fold(name) in store.false_positives:
+    if name_key(name) in store.false_positives:
         yield Outcome("entity", "skipped", "", f"{name} is a known false positive")
     elif len(found) > 1:
         yield Outcome("entity", "skipped", "", f"{name} could be {' or '.join(found)}; give matched_existing_id")
@@ -34,7 +34,7 @@ def record_entity(store: Store, extracted: dict[str, Any]) -> Iterator[Outcome]:
     else:
         entity = create_entity(store, name, extracted["type"], confidence)
         if update := extracted.get("status_update"):
-            trigger = update.get("evidence", "first seen")
+            trigger = update.get("evidence", "first stated")
             states.enter(entity, Evidence(update["new_status"], _observed(store, extracted), confidence, trigger))
         doubt = f", a possible duplicate of {' or '.join(similar)}; if so, `knowlint correct merge` joins them"
         yield Outcome("entity", "created", entity["id"], name + doubt * bool(similar))
@@ -87,17 +87,22 @@ def _find(store: Store, name: str, extracted: dict[str, Any]) -> tuple[list[str]
     index, entity_type = store.entity_index, extracted["type"]
     if given := index.exact(extracted.get("matched_existing_id") or ""):
         return given, []
+    attributes, is_declared_new = _attributes(extracted), extracted.get("matched_existing_id", "") is None
     if exact := index.exact(name):
-        return exact, []
+        agreeing = [key for key in exact if _agrees(index.entities[key], attributes)]
+        is_as_spelled = any(name_key(name) in map(name_key, names_of(index.entities[key])) for key in exact)
+        # People share names. An attribute may also have changed, so that alone does not make one another person.
+        is_another = entity_type == "person" and (is_declared_new or not is_as_spelled)
+        return (agreeing, exact) if agreeing or is_another else (exact, [])
     aliases = extracted.get("aliases", [])
     by_alias = list(dict.fromkeys(key for alias in aliases for key in index.exact(alias, entity_type)))
     # An alias that is another's name says who this is. One that is only another's alias, such as initials, does not.
     if named := [key for key in by_alias if fold(get_text(index.entities[key], "name")) in map(fold, aliases)]:
         return named, []
     similar = by_alias or index.similar(name, entity_type)
-    if entity_type == "person" or extracted.get("matched_existing_id", "") is None:
+    if entity_type == "person" or is_declared_new:
         return [], similar
-    return [key for key in similar if _agrees(index.entities[key], _attributes(extracted))], similar
+    return [key for key in similar if _agrees(index.entities[key], attributes)], similar
 
 
 def _agrees(entity: Any, attributes: dict[str, Any]) -> bool:
@@ -160,7 +165,7 @@ def _add_aliases(store: Store, key: str, names: list[str]) -> Iterator[Outcome]:
         owners = index.exact(name)
         if owners and key not in owners:
             yield Outcome("entity", "skipped", key, f"the alias {name} already names {owners[0]}")
-        elif not owners and fold(name) not in store.false_positives:
+        elif not owners and name_key(name) not in store.false_positives:
             list_in(index.entities[key], "aliases").append(name)
             index.add_name(key, name)
 

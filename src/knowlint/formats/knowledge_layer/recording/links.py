@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from knowlint.formats.knowledge_layer import files
+from knowlint.formats.knowledge_layer.entities import name_key
 from knowlint.formats.knowledge_layer.recording.batch import CONFIDENCE_FIELDS, MIN_CONFIDENCE, confidence_of
 from knowlint.formats.knowledge_layer.recording.entities import count_mention, mark_seen
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
@@ -12,8 +13,8 @@ from knowlint.formats.knowledge_layer.recording.repeats import Repeats
 from knowlint.formats.knowledge_layer.results import Outcome
 from knowlint.formats.knowledge_layer.similarity import PatternIndex, absorb
 from knowlint.formats.knowledge_layer.store import Store
-from knowlint.text.source import clip, fold
-from knowlint.text.times import earlier, later
+from knowlint.text.source import clip
+from knowlint.text.times import DAY, earlier, instant, later
 from knowlint.text.values import get_text
 
 
@@ -70,6 +71,8 @@ class Linker:
         event = {"id": name, "ts": time, "source": extracted["source"], "type": extracted["type"], "entities": entities}
         event |= {"topics": extracted.get("topics", []), "summary": summary} | ({"data": data} if data else {})
         event |= {"run_id": run} | {key: value for key, value in extracted.items() if key not in event}
+        if (instant(time) or 0) > store.now.timestamp() + DAY:  # A day's grace, for time zones.
+            event["recorded_at"] = store.stamp
         log.append(event)
         self._repeats.add(event)
         for key in entities:
@@ -117,13 +120,14 @@ class Linker:
 
     def _matches(self, name: str) -> list[str]:
         if name not in self._known_matches:
-            is_suppressed = fold(name) in self._store.false_positives
+            is_suppressed = name_key(name) in self._store.false_positives
             self._known_matches[name] = [] if is_suppressed else self._store.entity_index.matches(name)
         return self._known_matches[name]
 
     def _identify(self, name: str) -> str:
         found = self._matches(name) or self._store.former_index.exact(name)
-        return found[0] if len(found) == 1 else fold(name)
+        # An event from before a split has the id that the two shared.
+        return (get_text(self._entities.get(found[0]), "split_from") or found[0]) if len(found) == 1 else name_key(name)
 
     def _resolve(self, names: list[str], time: str) -> tuple[list[str], list[str]]:
         """The ids, and the names that have none.
@@ -138,7 +142,7 @@ class Linker:
     def _why_unknown(self, name: str) -> str:
         if found := self._matches(name):
             return f"{name} could be {' or '.join(found)}"
-        if fold(name) in self._store.false_positives:
+        if name_key(name) in self._store.false_positives:
             return f"{name} is a known false positive"
         similar = self._store.entity_index.similar(name)
         return f"no entity {name}" + f", a possible duplicate of {' or '.join(similar)}" * bool(similar)

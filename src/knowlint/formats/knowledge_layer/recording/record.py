@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from knowlint.formats.knowledge_layer.entities import name_key
 from knowlint.formats.knowledge_layer.pruning import suppress_false_positives
 from knowlint.formats.knowledge_layer.recording.entities import record_entity
 from knowlint.formats.knowledge_layer.recording.links import Linker
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
 from knowlint.formats.knowledge_layer.results import Outcome
 from knowlint.formats.knowledge_layer.store import Store, list_in, object_in
-from knowlint.text.source import fold
 from knowlint.text.times import DAY, day_of, later
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
 from knowlint.tree.view import blob_id
@@ -49,7 +49,7 @@ def _digest(batch: dict[str, Any]) -> str:
 
 def _corrections(store: Store, batch: dict[str, Any]) -> Iterator[Outcome]:
     for entry in batch.get("false_positives", []):
-        if (name := fold(entry["entity_name"])) not in store.false_positives:
+        if (name := name_key(entry["entity_name"])) not in store.false_positives:
             store.false_positives.add(name)
             list_in(store.patterns.value, "false_positives").append(entry | {"suppressed_since": store.stamp})
             yield Outcome("false-positive", "created", "", entry["entity_name"])

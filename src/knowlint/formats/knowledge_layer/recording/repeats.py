@@ -27,22 +27,24 @@ class Repeats:
         if source_id and source_id in self._by_source_id:
             return self._by_source_id[source_id]
         # With no time it is now, which a second run has not in common with the first. The day must do.
-        time = event.get("ts", self._store.today)
-        alike = self._of_month(time[:7])[instant(time) if "ts" in event else time, self._content(event)]
+        time, names = event.get("ts", self._store.today), self._names(event)
+        alike = self._of_month(time[:7])[instant(time) if "ts" in event else time, _content(event)]
         for position, other in enumerate(alike):
-            if not source_id or _source_id(other) in (None, source_id):
+            # The same words at the same time may be about another entity altogether.
+            is_of_others = names and (others := self._names(other)) and names.isdisjoint(others)
+            if not is_of_others and (not source_id or _source_id(other) in (None, source_id)):
                 return get_text(other if "ts" in event else alike.pop(position), "id")
         return ""
 
     def add(self, event: dict[str, Any]) -> None:
         """Take in an event of this batch. One mail may tell of several things, so its id at the source is left out."""
-        self._of_month(event["ts"][:7])[instant(event["ts"]), self._content(event)].append(event)
+        self._of_month(event["ts"][:7])[instant(event["ts"]), _content(event)].append(event)
 
     def _of_month(self, month: str) -> defaultdict[Hashable, list[Any]]:
         if month not in self._months:
             self._months[month] = found = defaultdict[Hashable, list[Any]](list)
             for event in self._store.log(month).stored():
-                time, content = get_text(event, "ts"), self._content(event)
+                time, content = get_text(event, "ts"), _content(event)
                 found[instant(time), content].append(event)
                 found[time[:10], content].append(event)
         return self._months[month]
@@ -52,11 +54,14 @@ class Repeats:
         events = (event for log in self._store.logs.values() for event in log.stored())
         return {_source_id(event): get_text(event, "id") for event in events}
 
-    def _content(self, event: Any) -> Hashable:
-        data = get_object(event, "data")
-        names = frozenset(map(self._identify, get_texts(event, "entities") + get_texts(data, "unknown_entities")))
-        summary = get_text(data, "full_summary") or get_text(event, "summary")
-        return get_text(event, "source"), get_text(event, "type"), fold(summary), names
+    def _names(self, event: Any) -> set[str]:
+        unknown = get_texts(get_object(event, "data"), "unknown_entities")
+        return set(map(self._identify, get_texts(event, "entities") + unknown))
+
+
+def _content(event: Any) -> Hashable:
+    summary = get_text(get_object(event, "data"), "full_summary") or get_text(event, "summary")
+    return get_text(event, "source"), get_text(event, "type"), fold(summary)
 
 
 def _source_id(event: Any) -> tuple[str, str, str] | None:

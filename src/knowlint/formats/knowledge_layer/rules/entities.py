@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from knowlint.formats.knowledge_layer.entities import STATES, records, state_of
+from knowlint.formats.knowledge_layer.entities import STATES, name_key, records, state_of
 from knowlint.formats.knowledge_layer.files import ENTITIES
 from knowlint.model.document import Document
 from knowlint.model.problem import Problem, Severity
 from knowlint.model.rule import file_rule
-from knowlint.text.source import fold
 from knowlint.text.times import instant
 from knowlint.text.values import Pointer, get_list, get_object, get_text, texts_at
 
@@ -43,7 +42,7 @@ def shared_name(document: Document) -> Iterator[Problem]:
         for name, pointer in (
             found for field in ("name", "aliases") for found in texts_at(entity, field, ("entities", key))
         ):
-            if name.strip() and (owner := owners.setdefault(fold(name), key)) != key:
+            if name.strip() and (owner := owners.setdefault(name_key(name), key)) != key:
                 yield Problem(document.at(*pointer), f"{name} also names {owner}", "merge the two, or drop the alias")
 
 
