@@ -111,7 +111,9 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
     if not times:
         raise UnclearError
     clocks, days, durations = ([each for each in times if each.sort is sort] for sort in _TIMES)
-    (old_clock, new_clock), (_, duration) = _old_and_new(clocks), _old_and_new(durations)
+    (old_clock, new_clock), (old_duration, duration) = _old_and_new(clocks), _old_and_new(durations)
+    if old_duration and new_clock:
+        raise UnclearError
     old_clock = None if duration and not new_clock else old_clock  # "Ten hours instead of five."
     old, new = (language.read_time(each) if each else When("") for each in (old_clock, new_clock))
     directions = {_DIRECTIONS[each] for each in (verb, *sorts) if each in _DIRECTIONS}

@@ -108,7 +108,9 @@ def _is_surely_meant(request: Alteration, rule: Rule) -> bool:
     if request.is_everyday and not target.says_rule and request.action is Action.DELETE:
         return False
     if request.otherwise and request.new.clocks and target.phrase:
-        return is_named(rule, target) or (target.phrase.endswith(("은", "는")) and is_partly_named(rule, target))
+        # Korean has no "the" to tell a rule that exists, but a particle or the word for a rule does as much.
+        is_known = target.phrase.endswith(("은", "는")) or (target.says_rule and not target.phrase.isascii())
+        return is_named(rule, target) or (is_known and is_partly_named(rule, target))
     if target.says_rule or is_named(rule, target) or (request.old.clocks and request.new.clocks):
         return True
     is_worded = not request.is_tentative or request.otherwise is None or not request.new.clocks

@@ -4,7 +4,7 @@ import re
 
 from knowlint.formats.assistant.plain import english_addition
 from knowlint.formats.assistant.plain.english_addition import NEGATION, NOUN, ONE_TIME, has, without
-from knowlint.formats.assistant.plain.english_when import DAY, DAYS, PART, read_when, seconds_in
+from knowlint.formats.assistant.plain.english_when import DAY, DAYS, HOUR, PART, read_when, seconds_in
 from knowlint.formats.assistant.plain.english_words import HENCEFORTH, LEXICON, RUNS, VERBS
 from knowlint.formats.assistant.plain.language import Clause, Language, Phrase, Sort, Verb
 from knowlint.formats.assistant.plain.request import Addition, UnclearError, negated
@@ -18,9 +18,11 @@ _POLITE = (
 )
 _OPENING = (
     rf"^(?:(?:{_POLITE}|hey|hi|hello|yo|ok|okay|oh|ugh|hmm|sorry|also|and|but|so|then|now|actually|please|"
-    r"pls|plz|kindly|vina|yeah|well|alright|honestly|btw|lol|I think|I guess|I've decided to|"
+    r"pls|plz|kindly|vina|good (?:morning|afternoon|evening)|do(?= (?:re|un|turn|move|delete|change))|"
+    r"yeah|well|alright|honestly|btw|lol|I think|I guess|I've decided to|"
     r"we (?:can|should|need to)|time to|lets|"
-    r"just|maybe|go ahead and|let's|I(?:'d| would) (?:like|love)(?: you)? to|I (?:want|need)(?: you)? to|"
+    r"just|maybe|go ahead and|let's|I(?:'d| would) (?:like|love)(?: you)? to|"
+    r"I(?:'d| would) rather(?= be| you)(?: you)?|I (?:want|need)(?: you)? to|"
     r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you (?:can|may)|feel free to)\b[,!]? ?)+"
 )
 _CLOSING = (
@@ -61,7 +63,10 @@ def _clauses(message: str) -> list[Clause]:
         return []
     message = re.sub(r"(?i)\b(?:(i)(m|ve|d(?= like))|(don|can|won|haven|doesn)(t))\b", r"\1\3'\2\4", message)
     message = re.sub(r"(?i)\bI should like\b", "I'd like", message)
-    message = without(rf"^add (?:a new|another) {NOUN}:(?=.* me\b)", message)
+    message = re.sub(
+        rf"(?i)(from \w+( hours| minutes) to (?:{HOUR}|[0-9]+))\b(?! ?(?:h|min|day|[ap]m|:))", r"\1\2", message
+    )
+    message = without(rf"^(?:please )?(?:add|create) (?:a new|another) {NOUN}:(?=.* me\b)", message)
     message = re.sub(_CALLED_BY_NAME, r"\1, ", without(_CLOSING, message))
     first, *others = _BOUNDARY.split(message)
     clauses: list[Clause] = []

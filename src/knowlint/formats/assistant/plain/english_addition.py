@@ -37,6 +37,8 @@ _REWORDINGS = (
     (rf"^(?:add )?(?:an? )?(?:new |another )?{NOUN}: (?=.*\bme\b)|^also ", ""),
     (rf"^(?:add|create|make|set up) an? (?:new )?{NOUN} that (ask|check|ping|message|wake|nudge)s(?: me)?", r"\1 me"),
     (r"^check me (in|on|up)\b", r"check \1"),
+    (r" please(?=:)", ""),
+    (r"(?<=, )(?=[0-9]{1,2} (?:every|each) )", "at "),
     (r"(?<=[\w.]): (?=remind|tell|ask|ping)", ", "),
     (r"\b(?:send|give) me an? (?:reminder|nudge|ping|heads[- ]up)\b", "remind me"),
     (

@@ -51,7 +51,7 @@ _SILENCE = (
     r"'m)? ?(?:(?:been |go |gone |stay )?(?:silent|quiet|inactive|away|idle|MIA)|disappear|"
     r"(?:haven't|don't|(?:do )?not) (?:messag|writ|text|repl|respond|talk|said anything|"
     r"say anything)\w*(?: to| back| anything)?(?: to)?(?: you)?)|"
-    r"you (?:haven't heard|don't hear) from me)"
+    r"you (?:(?:haven't|have not) heard|(?:don't|do not) hear) from me)"
     rf" (?:for|in) (?:over |more than |at least )?({DURATION})(?: or more| straight)?|"
     rf"after ({DURATION}) (?:of (?:silence|inactivity|quiet|no \w+)|"
     r"with(?:out a| no) (?:message|repl)\w*)(?: from me)?)"

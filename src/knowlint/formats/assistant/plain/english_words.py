@@ -19,7 +19,11 @@ VERBS = (
         r"(?:I|we) (?:(?:don't|do not|dont|won't)(?: really| actually)?|no longer) (?:need|want|"
         r"use) (?!(?:you )?to (?!be reminded))(.+)",
     ),
-    (Verb.DROP, r"(?:(?:don't|do not|dont|won't) need|no need for|(?:I'm |I am )?done with) ((?:the|my|that|it)\b.*)"),
+    (
+        Verb.DROP,
+        r"(?:(?:don't|do not|dont|won't) need|(?:I have )?no (?:further )?need (?:for|of)|"
+        r"(?:I'm |I am )?done with) ((?:the|my|that|it)\b.*)",
+    ),
     (Verb.DROP, r"leave (?:out|off) (.+)|(?:leave|take|get) (.+) (?:out|off)\b(?: of)?(.*)"),
     (
         Verb.DROP,
@@ -68,7 +72,7 @@ VERBS = (
         r"(?:turn|switch|shut)(?:ing)? (.+) off\b(.*)|put (.+) on (?:hold|pause)|make (.+) stop|"
         rf"((?:the |my )?\w+ {NOUN}) off\b(.*)",
     ),
-    (Verb.DELETE, r"(?:delet(?:e|ing)|remov(?:e|ing)|erase) (.+)"),
+    (Verb.DELETE, r"(?:delet(?:e|ing)|remov(?:e|ing)|erase) (.+)|get rid of (.+) (?:for good|completely|entirely)"),
     (
         Verb.DROP,
         r"(?:cancel|drop|scrap|ditch|dump|toss|trash|bin|wipe|clear|kill|nix|axe|lose|cut|get rid of|take away|"
@@ -92,7 +96,7 @@ VERBS = (
     ),
     (
         Verb.CHANGE,
-        r"(?:chang(?:e|ing)|mov(?:e|ing)|shift|reschedule|update|switch|swap|push|bring|adjust|edit|bump|"
+        r"(?:chang(?:e|ing)|mov(?:e|ing)|shift|reschedule|update|alter|modify|switch|swap|push|bring|adjust|edit|bump|"
         r"nudge(?! me)|slide|"
         r"limit|restrict) (.+)",
     ),
@@ -124,7 +128,11 @@ _BARE_HOUR = rf"(?(old)|(?(new)|(?(at)|(?:(?<=it )|(?=[0-9]+(?: instead|,? not |
 LEXICON = (
     (Sort.INSTEAD, r"instead(?! of)\b"),
     (Sort.HENCEFORTH, rf"(?:{HENCEFORTH}|now)\b"),
-    (Sort.FOR_NOW, r"(?:for (?:now|a (?:while|bit)|the (?:time being|moment))|temporarily|until further notice)\b"),
+    (
+        Sort.FOR_NOW,
+        r"(?:for (?:now|a (?:while|bit)|the (?:time being|moment))|temporarily|"
+        r"until (?:further notice|I say (?:so|otherwise)))\b",
+    ),
     (Sort.DURATION, rf"{_ROLE}(?P<core>{DURATION})"),
     (Sort.DURATION, rf"(?P<old>from )(?P<core>{HOUR})(?= to {DURATION})"),
     (Sort.CLOCK, rf"(?P<old>from )(?P<core>{HOUR})(?= to )"),
@@ -160,7 +168,8 @@ LEXICON = (
         Sort.FILLER,
         rf"(?:{RUNS}|go(?:ing)? off|the|my|an?|to|for|of|from|on|in|with|me|you|about|so|up|called|named|"
         r"any ?more|"
-        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|until|till|pls|really|"
+        r"completely|entirely|altogether|permanently|good|please|whole|waits?|before|after|when|until|till|"
+        r"pls|plz|really|"
         r"actually|exactly|sharp|both|"
         r"please|already|forever|at all|anyway|though|current|usual|normal|old|same|just|like|than|bit|little|"
         r"also|now|"

@@ -12,7 +12,8 @@ from knowlint.formats.assistant.plain.request import Addition, UnclearError, neg
 from knowlint.formats.assistant.plain.when import When
 
 _FILLER = (
-    r"(?<!\S)(?:좀|제발|혹시|그냥|꼭|비나[야님]?[~!]*|아예|완전히|그리고|그럼|근데|참|아|음|응|저기|야|나한테|저한테|"
+    r"(?<!\S)(?:좀|제발|혹시|그냥|걍|아주|꼭|비나[야님]?[~!]*|아예|완전히|그리고|그럼|근데|참|아|음|응|"
+    r"저기|야|나한테|저한테|"
     r"나에게|저에게|내게|제게|"
     r"잊지 (?:말고|않게|않도록)|(?:안 )?까먹(?:지 않)?게|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
 )
@@ -36,7 +37,7 @@ _JOINING = {
 }
 """For each verb that leads on to another request, the form in which it would end one."""
 _REASON = (
-    r"(?:니까|[았었했됐으]니|[는은인한운른던]데|거든요?|길래|"
+    r"(?:니까|[았었했됐으우]니|[는은인한운른던]데|거든요?|길래|"
     r"이라|때문에|바뀜|[없있]음|[가-힣]됨|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|"
     r"(?<!필요 )(?<!필요)[없있]어요?|"
     r"힘들어|이야|이에요|예요|네요)"
@@ -55,7 +56,7 @@ def _clauses(sentence: str) -> list[Clause]:
     text = re.sub(
         rf"(?<![는은])({NOUN}|톡|문자) 좀$",
         r"\1 줘",
-        re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence.replace("욜", "요일"))),
+        re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence.replace("욜", "요일").replace("ㄱㄱ", "해줘"))),
     )
     text = re.sub(r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, ", " ".join(re.sub(_FILLER, " ", text).split()))
     text = re.sub(

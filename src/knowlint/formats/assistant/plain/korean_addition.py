@@ -9,13 +9,13 @@ from knowlint.formats.assistant.plain.when import GAP
 NOUN = r"(?:(?:알림|알람|리마인더|리마인드)(?: ?규칙)?|규칙)"
 ASKING = (
     r"(?: ?(?:놔|놓아|둬|두어|버려|봐))? ?"
-    r"(?:줘(?:요|라|봐|야 ?[돼해]요?)?|줄래요?|다오|주(?:라|오|게|렴|세요|세용|셈|십시오|실래요|시기 바랍니다)|"
+    r"(?:줘(?:요|라|봐|야 ?[돼해]요?)?|줄래요?|다오|주(?:라|오|게|구려|렴|세요|세용|셈|십시오|실래요|시기 바랍니다)|"
     r"주시?겠(?:니|어요?|습니까)|"
     r"(?:줄|주실) ?수 ?있(?:어요?|니|나요?|을까요?|으세요|습니까)|"
-    r"(?:주면|주시면|줬으면|주셨으면) ?(?:좋겠|고맙겠|감사하겠)(?:어요?|다|습니다|네요))"
+    r"(?:주면|주시면|줬으면|주셨으면) ?(?:(?:좋겠|고맙겠|감사하겠)(?:어요?|다|습니다|네요?)|합니다|해요?))"
 )
 # The bare form is an order too, but with a question mark it asks whether to.
-ENDING = rf"(?:{ASKING}[\s?]*|(?: ?(?:놔|둬|버려|봐))?(?:요|라|도 돼요?|도 됩니다)?)"
+ENDING = rf"(?:{ASKING}[\s?]*|(?: ?(?:놔|둬|버려|봐))?(?:요|라| ?버리세요|도 돼요?|도 됩니다)?)"
 PLEASE = r" ?부탁(?:해요?|해줘|합니다|드려요|드립니다|할게요?|드릴게요|해 주세요)?"
 
 
@@ -106,7 +106,14 @@ def _addition(text: str) -> Addition | None:
     body = re.sub(r"(?<=[시반분일말])으?로(?!\S)", "에", match[1])
     when = read_when(body)
     # Any other word between the noun and the ending is a verb of its own: 알림 보여줘, 알림 확인해줘.
-    if not re.search(rf"{NOUN}{_AFTER_NOUN}(?: {_SOUNDING})?$", when.words) or (when.is_empty and "규칙" in body):
+    is_listed = (
+        when.clocks
+        and when.days
+        and re.match(" ?등록", text[match.end(1) :])
+        and not re.search("에(?!\\S)", when.words)
+    )
+    is_called_rule = re.search(rf"{NOUN}{_AFTER_NOUN}(?: {_SOUNDING})?$", when.words)
+    if not (is_called_rule or is_listed) or (when.is_empty and "규칙" in body):
         return None
     return _described(body, "기상" if "알람" in text else "")
 
