@@ -25,8 +25,8 @@ def read_alteration(language: Language, verb: Verb, body: str, remarks: str) -> 
     phrases = _phrases(language, body)
     target, sorts = _target(language, phrases), {phrase.sort for phrase in phrases}
     times = [phrase for phrase in phrases if phrase.sort in _TIMES]
-    if not times and verb is Verb.CHANGE:  # "Standup has moved to 10, so update the reminder."
-        times = [each for each in language.phrases(remarks) if each.sort in _TIMES and each.role == "new"]
+    if not times and verb in (Verb.CHANGE, Verb.SET):  # "Standup has moved to 10, so update the reminder."
+        times = [each for each in language.phrases(remarks) if each.sort in _TIMES and each.role in ("new", "only")]
     elif not times and Sort.PRONOUN in sorts and (verb is Verb.ADD or (verb is Verb.DROP and Sort.PART in sorts)):
         # "There is no class on Mondays, so drop that day."
         times = [each for each in language.phrases(remarks) if each.sort is Sort.DAYS]

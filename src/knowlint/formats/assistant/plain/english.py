@@ -14,7 +14,8 @@ _POLITE = (
     r"(?:can|could|would|will) (?:you|u)(?: mind)?|(?:can|could) we|(?:is it|would it be) possible to|mind|"
     r"any chance you (?:can|could)|do you think you could|(?:can|could|may) I (?=get|have)|"
     r"(?:how|what) about(?! (?:the|my|it)\b)(?: we)?|"
-    r"I was wondering if you could|it would be (?:great|nice) if you could|(?:any|is there a) way to"
+    r"I was wondering if you could|it(?:'d| would) be (?:great|nice|good) if you (?:could|would)|"
+    r"(?:any|is there a) way to"
 )
 _OPENING = (
     rf"^(?:(?:{_POLITE}|hey|hi|hello|yo|ok|okay|oh|ugh|hmm|sorry|also|and|but|so|then|now|actually|please|"
@@ -22,7 +23,7 @@ _OPENING = (
     r"yeah|well|alright|honestly|btw|lol|I think|I guess|I've decided to|"
     r"we (?:can|should|need to)|time to|lets|"
     r"just|maybe|go ahead and|let's|I(?:'d| would) (?:like|love)(?: you)? to|"
-    r"I(?:'d| would) rather(?= be| you)(?: you)?|I (?:want|need)(?: you)? to|"
+    r"I (?:want|need)(?: you)? to|"
     r"(?:don't|do not) forget to|(?:make|be) sure (?:to|you)|you (?:can|may)|feel free to)\b[,!]? ?)+"
 )
 _CLOSING = (
@@ -104,7 +105,11 @@ def _is_remark(text: str, boundary: str, last: Clause) -> bool:
     sorts = [phrase.sort for phrase in ENGLISH.phrases(text)]
     is_apart = last.is_remark or has(r"[.!;—–-]|because|since|cause|cuz| as ", boundary)
     is_apart = is_apart or (boundary == ", " and not has(r"^(?:to|for|about|that|called|named|only|just|even)\b", text))
-    is_wordy = sorts.count(Sort.WORD) >= 2 and _ASKING.isdisjoint(sorts) and not has(r"^(?:to|for|about)\b", text)
+    is_wordy = (
+        sorts.count(Sort.WORD) >= (2 if boundary else 1)
+        and _ASKING.isdisjoint(sorts)
+        and not has(r"^(?:to|for|about)\b", text)
+    )
     is_item = boundary == ", " and has(rf"{NOUN}:| to \w+$", last.text)  # Of a list, as in "to buy milk, eggs".
     return has(f"^{_STATEMENT}", text) or (is_apart and not is_item and (is_wordy or not _has_time(text)))
 
@@ -122,12 +127,22 @@ def _verb(clause: str) -> tuple[Verb, str]:
     lead = "from now on " * (text != clause)
     if days := re.match(rf"(?i)(?:on|for|at) (?:(?:the )?{DAYS}|(?:the|my) [^,]+{NOUN}),? ", text):
         lead, text = f"{lead}{days[0]}", text[days.end() :]
+    text = re.sub(r"(?i)^I(?:'d| would) rather (?=be |you )(?:you )?(.+)", r"\1 instead", text)
+    text = re.sub(
+        r"(?i)^(switch|push|shift|add|dropp|bring|mak|sett|putt|updat|reschedul|stopp)ing\b", _infinitive, text
+    )
     for verb, pattern in VERBS:
         if match := re.fullmatch(pattern, text, CASELESS):
             limit = " ".join(re.findall(r"^(?:I(?:'d| would)? )?(only|also) (?:want|need|like)", text))
             # An article keeps the parts apart, or a day would be taken for part of the name after it.
             return verb, " the ".join(each.strip() for each in [*match.groups(), limit, lead.strip(", ")] if each)
     return Verb.NONE, "" if has(rf"\b(?=\w+s\b){RUNS}", clause) else clause  # It only says what a rule does.
+
+
+def _infinitive(gerund: re.Match[str]) -> str:
+    """For a verb after "would you mind"."""
+    stem = gerund[1].lower()
+    return stem + "e" if stem in ("mak", "updat", "reschedul") else re.sub(r"([tp])\1$", r"\1", stem)
 
 
 def _addition(clause: str) -> Addition | None:

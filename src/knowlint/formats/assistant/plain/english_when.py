@@ -35,7 +35,7 @@ DAYS = rf"{_ITEM}(?:(?:,? (?:and|&) |, ?| ?/ ?| )(?:on )?{_ITEM})*(?!')"
 # A day can also be what a reminder is about ("plan the weekend"), so it needs a preposition or a place that shows it.
 _BEFORE_DAYS = (
     rf"(?:(?:on|every|each|during|from|at) (?:the )?|^(?:the )?|(?<={GAP} )|(?<=, )|for (?=\w+(?:days|ends) {GAP})|"
-    rf"(?={DAY} ?(?:[/,&]|and) ?{DAY})|(?<=\bme )|(?<=\ba )|(?<=reminder for )|"
+    rf"(?={DAY} ?(?:[/,&]|and) ?{DAY})|(?<=\bme )|(?<=\ba )|(?<=reminder for )|(?<=rule for )|(?<=alarm for )|"
     rf"(?<!the )(?<!my )(?<!for )(?=\w+(?:days|ends)\b|{DAY}{_THROUGH}{DAY}|\w+day(?: (?:{PART})s?)? {GAP}))"
 )
 

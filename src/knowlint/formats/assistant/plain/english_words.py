@@ -64,7 +64,8 @@ VERBS = (
     ),
     (
         Verb.PAUSE,
-        r"(?:paus(?:e|ing)|disabl(?:e|ing)|deactivate|mute|suspend|silence|stop|hold(?: off on)?|shut up about|"
+        r"(?:paus(?:e|ing)|disabl(?:e|ing)|deactivate|mute|suspend|silence(?= the| my| it)|stop|"
+        r"hold(?: off on)?|shut up about|"
         r"(?:turn|switch|shut)(?:ing)? off) (.+)",
     ),
     (
@@ -103,14 +104,14 @@ VERBS = (
     (Verb.TELL, rf"((?:only |also |start )?(?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
     (
         Verb.SET,
-        rf"(?:set|make|put|get|schedule|(?:have|do)(?=.*(?:{NOUN}|instead|too|{RUNS}|\bit\b))|"
+        rf"(?:set|make|put|get|schedule|(?:have|do)(?=.*(?:{NOUN}|instead|too|{RUNS}|\b(?:it|that)\b))|"
         r"(?:I(?:'d| would)? )?(?:only |also |just )?(?:want|need|(?<!I )like|prefer|rather (?:have|get|do))) "
         r"(?!(?:up|an?|another|new)\b)(.+)|((?:only )?(?:wait|give me) .+)|"
         r"((?:only |also )?(?:run|fire|ring) .+)",
     ),
     (
         Verb.SET,
-        r"(.+) (?:should|needs to|has to|ought to) (.+)|"
+        r"(.+) (?:should|needs to|has to|ought to|would (?:work|be) better) (.+)|"
         r"(?:can|could|how about|what about) ((?:the|my|it)\b.+|.+ be .+)",
     ),
 )

@@ -12,7 +12,8 @@ from knowlint.formats.assistant.plain.request import Addition, UnclearError, neg
 from knowlint.formats.assistant.plain.when import When
 
 _FILLER = (
-    r"(?<!\S)(?:좀|제발|혹시|그냥|걍|아주|꼭|비나[야님]?[~!]*|아예|완전히|그리고|그럼|근데|참|아|음|응|"
+    r"(?<!\S)(?:좀|제발|혹시|그냥|걍|있잖아요?|맞다|아무래도|아주|꼭|비나[야님]?[~!]*|아예|완전히|그리고|"
+    r"그럼|근데|참|아|음|응|"
     r"저기|야|나한테|저한테|"
     r"나에게|저에게|내게|제게|"
     r"잊지 (?:말고|않게|않도록)|(?:안 )?까먹(?:지 않)?게|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
@@ -48,7 +49,7 @@ _PAST = unicodedata.normalize("NFD", "\N{HANGUL JONGSEONG SSANGSIOS}(?:어|다|�
 """The past tense ends a syllable in ㅆ."""
 _LINKING_VOWELS = tuple(unicodedata.normalize("NFD", syllable)[-1] for syllable in "아어여애와워왜")
 _LABEL = rf"(?:새 {NOUN}|{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
-_STATEMENT = r"[줘어아야요네다해워져러라돼빠래님씨]"
+_STATEMENT = r"[줘봐어아야요네다해워져러라돼빠래님씨]"
 
 
 def _clauses(sentence: str) -> list[Clause]:
@@ -106,7 +107,7 @@ def _gives_reason(word: str, before: str) -> bool:
 
 def _verb_last(text: str) -> str:
     """Move the verb to the end. In speech a time may follow the verb: 복습 알림 넣어줘, 저녁 8시에."""
-    if match := re.fullmatch(r"(.+?) (\S+ ?(?:줘요?|주세요|줄래요?)|추가|등록)[,.?!]? (.+)", text):
+    if match := re.fullmatch(r"(.+?) (\S+ ?(?:줘요?|주세요|줄래요?)|추가|등록|필요해요?)[,.?!]? (.+)", text):
         sorts = {phrase.sort for phrase in KOREAN.phrases(match[3])}
         if sorts <= {Sort.CLOCK, Sort.DAYS, Sort.DURATION}:
             return f"{match[1]} {match[3]} {match[2]}"
@@ -164,6 +165,6 @@ KOREAN = Language(
     seconds_in,
     _refuse,
     one_time=rf"(?!(?:오늘|내일)부터)(?:{ONE_TIME})",
-    doubt=r"(?<!라)면(?!\S)|아니(?:다|야)|농담|모르겠|[할울꿀]까(?! ?봐)|지 ?[마말]|안 \S+도 돼|빼고|말고|동안만|때만",
+    doubt=r"아니(?:다|야)|농담|모르겠|[할울꿀]까(?! ?봐)|지 ?[마말]|안 \S+도 돼|빼고|말고|동안만|때만",
     day="요일|평일|주중|주말",
 )

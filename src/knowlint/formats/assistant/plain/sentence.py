@@ -21,7 +21,7 @@ from knowlint.formats.assistant.wording import DeclinedError, language_of
 from knowlint.text.source import clip, nfc
 
 _LONGEST, _NAME_LENGTH = 300, 40
-_CHANGING = Verb.CHANGE, Verb.SET, Verb.LATER, Verb.EARLIER
+_CHANGING = Verb.CHANGE, Verb.SET, Verb.LATER, Verb.EARLIER, Verb.ADD
 _STOPPING = Action.DELETE, Action.PAUSE
 _ADDING_NOTHING = frozenset({Sort.FILLER, Sort.PRONOUN, Sort.NOUN, Sort.LATER, Sort.EARLIER, Sort.HENCEFORTH})
 
