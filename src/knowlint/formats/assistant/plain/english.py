@@ -83,7 +83,7 @@ def _clauses(message: str) -> list[Clause]:
         is_subject = boundary == " and " and (_verb(last.text)[0] is Verb.NEGATED or (is_told and not has(NOUN, text)))
         is_opening = not last.is_remark and not _is_command(last.text)
         is_remark = not is_command and bool(others) and _is_remark(text, boundary, last)
-        if is_opening and has(r"\bso\b", boundary):
+        if is_opening and (has(r"\bso\b", boundary) or (is_command and boundary == ", " and _is_aside(last.text))):
             clauses[-1], last, is_opening = Clause(last.text, is_remark=True), Clause("", is_remark=True), False
         if not last.is_remark and (timing := re.match(r"(?i)remind me (.+)", text)) and not read_when(timing[1]).words:
             clauses[-1] = Clause(f"{last.text} {timing[1]}")  # "Don't let me forget the bins, remind me at 8pm."
@@ -105,13 +105,15 @@ def _is_remark(text: str, boundary: str, last: Clause) -> bool:
     sorts = [phrase.sort for phrase in ENGLISH.phrases(text)]
     is_apart = last.is_remark or has(r"[.!;—–-]|because|since|cause|cuz| as ", boundary)
     is_apart = is_apart or (boundary == ", " and not has(r"^(?:to|for|about|that|called|named|only|just|even)\b", text))
-    is_wordy = (
-        sorts.count(Sort.WORD) >= (2 if boundary else 1)
-        and _ASKING.isdisjoint(sorts)
-        and not has(r"^(?:to|for|about)\b", text)
-    )
+    is_wordy = sorts.count(Sort.WORD) >= 2 and _ASKING.isdisjoint(sorts) and not has(r"^(?:to|for|about)\b", text)
     is_item = boundary == ", " and has(rf"{NOUN}:| to \w+$", last.text)  # Of a list, as in "to buy milk, eggs".
     return has(f"^{_STATEMENT}", text) or (is_apart and not is_item and (is_wordy or not _has_time(text)))
+
+
+def _is_aside(opening: str) -> bool:
+    """Whether what stands before a command is more than its time or its rule."""
+    sorts = {phrase.sort for phrase in ENGLISH.phrases(opening)}
+    return Sort.WORD in sorts and sorts.isdisjoint((Sort.NOUN, Sort.QUIET, Sort.DURATION, Sort.CLOCK))
 
 
 def _has_time(text: str) -> bool:

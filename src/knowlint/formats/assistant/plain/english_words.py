@@ -98,7 +98,7 @@ VERBS = (
     (
         Verb.CHANGE,
         r"(?:chang(?:e|ing)|mov(?:e|ing)|shift|reschedule|update|alter|modify|switch|swap|push|bring|adjust|edit|bump|"
-        r"nudge(?! me)|slide|"
+        r"pull|stretch(?= the| my| it)|nudge(?! me)|slide|"
         r"limit|restrict) (.+)",
     ),
     (Verb.TELL, rf"((?:only |also |start )?(?:{_TELL}|{_TELL_OF_SOMETHING}).*)"),
