@@ -18,7 +18,9 @@ _POLITE = (
     r"(?:any|is there a) way to"
 )
 _OPENING = (
-    rf"^(?:(?:{_POLITE}|hey|hi|hello|yo|ok|okay|oh|ugh|hmm|sorry|also|and|but|so|then|now|actually|please|"
+    rf"^(?:(?:{_POLITE}|hey|hi|hello|yo|ok|okay|oh|ugh|hmm|sorry|"
+    r"also(?! (?:do|run|have|set|put|make|schedule|send|remind|ping) )|and|but|so|then|now|actually|"
+    r"please|"
     r"pls|plz|kindly|vina|good (?:morning|afternoon|evening)|do(?= (?:re|un|turn|move|delete|change))|"
     r"yeah|well|alright|honestly|btw|lol|I think|I guess|I've decided to|"
     r"we (?:can|should|need to)|time to|lets|"
@@ -133,6 +135,7 @@ def _verb(clause: str) -> tuple[Verb, str]:
     text = re.sub(
         r"(?i)^(switch|push|shift|add|dropp|bring|mak|sett|putt|updat|reschedul|stopp)ing\b", _infinitive, text
     )
+    text = re.sub(r"(?i)^also (.+?)(?: too)?$", r"\1 too", text)
     for verb, pattern in VERBS:
         if match := re.fullmatch(pattern, text, CASELESS):
             limit = " ".join(re.findall(r"^(?:I(?:'d| would)? )?(only|also) (?:want|need|like)", text))

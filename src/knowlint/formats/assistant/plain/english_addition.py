@@ -33,7 +33,7 @@ _REWORDINGS = (
     (r"^(?:start|keep) (remind|wak|ask|tell|ping)ing me\b", r"\1 me"),
     (r"^wak me|^get me (?=up)", "wake me "),
     (r"^(?:I(?: want| need|'d like) )?(?:to be|you to) reminded\b|^remind(?= to)", "remind me"),
-    (rf"^(?!new )((?:an? )?(?:daily |weekly )?(?:\w+ )?{NOUN}(?: for| to|:))", r"new \1"),
+    (rf"^(?!new )((?:an? )?(?:daily |weekly )?(?:\w+ )?{NOUN}(?: for| to|:|(?<=daily reminder) at))", r"new \1"),
     (rf"^(?:add )?(?:an? )?(?:new |another )?{NOUN}: (?=.*\bme\b)|^also ", ""),
     (rf"^(?:add|create|make|set up) an? (?:new )?{NOUN} that (ask|check|ping|message|wake|nudge)s(?: me)?", r"\1 me"),
     (r"^check me (in|on|up)\b", r"check \1"),

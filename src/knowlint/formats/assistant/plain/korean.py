@@ -41,14 +41,14 @@ _REASON = (
     r"(?:니까|[았었했됐으우]니|[는은인한운른던]데|거든요?|길래|"
     r"이라|때문에|바뀜|[없있]음|[가-힣]됨|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|"
     r"(?<!필요 )(?<!필요)[없있]어요?|"
-    r"힘들어|이야|이에요|예요|네요)"
+    r"힘들어|하네|이야|이에요|예요|네요)"
 )
 _TOPIC = r"((?<![가-힣])(?!(?:평일|주말|주중|.요일)[은에])[가-힣]*[가-힣]{2}(?<![하주오가자먹에])[은는]) "
 """What is spoken of as known, as a rule that exists would be: 영양제는 1시에 알려줘."""
 _PAST = unicodedata.normalize("NFD", "\N{HANGUL JONGSEONG SSANGSIOS}(?:어|다|네|음|대|지)(?:요)?$")
 """The past tense ends a syllable in ㅆ."""
 _LINKING_VOWELS = tuple(unicodedata.normalize("NFD", syllable)[-1] for syllable in "아어여애와워왜")
-_LABEL = rf"(?:새 {NOUN}|{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
+_LABEL = rf"(?:새 {NOUN}|(?:새 )?{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
 _STATEMENT = r"[줘봐어아야요네다해워져러라돼빠래님씨]"
 
 
