@@ -4,7 +4,7 @@ import re
 
 from knowlint.formats.assistant.plain.english_when import DURATION, read_when
 from knowlint.formats.assistant.plain.request import Addition, UnclearError, negated, not_weekly
-from knowlint.formats.assistant.plain.when import CASELESS, GAP, When
+from knowlint.formats.assistant.plain.when import CASELESS, GAP, When, reworded
 
 _ONE_NOUN = r"(?:reminder|rule|alarm|alert|notification|nudge)s?"
 NOUN = rf"\b{_ONE_NOUN}(?: {_ONE_NOUN})?\b"
@@ -84,36 +84,30 @@ _DANGLING = r"\b(?:for|of|to|about|the|a|my|and|or|on|at|in|with|not|no|half|qua
 
 def read_addition(text: str) -> Addition | None:
     """Parse a request for a new rule. None if the text is none."""
-    for pattern, plain in _REWORDINGS:
-        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    text = reworded(text, _REWORDINGS)
     when = read_when(text)
     when.may_be_once = len(when.named_days) == 1 and not has(_WEEKLY, text)
+    is_regular = bool(when.clocks) and when.days is not None
     lead = rf"(?:{GAP} (?:[:–—-] )?(?:please |(?:can|could) you )?)?"
     if match := _match(rf"{lead}{_REMIND}\b(?P<rest>.*)", when.rest):
         verb = match["verb"].lower()
-        if (
-            verb == "tell"
-            and when.clocks
-            and when.days is not None
-            and has(rf"^[ {GAP}]+(?:an?|the|my) ", match["rest"])
-        ):
+        if verb == "tell" and is_regular and has(rf"^[ {GAP}]+(?:an?|the|my) ", match["rest"]):
             return _delivery(when, verb, match["rest"])
         unnamed = "wake up" if verb == "wake" else "check in" if verb.startswith("check") or when.silence else ""
         return _described(when, match["rest"], unnamed=unnamed) if _is_scheduling(verb, match["rest"], when) else None
     # Once, "send me the weather" is a question. Every day, it is a rule.
     match = _match(rf"{lead}(?P<verb>send|give|show|read|wish|say)(?: me|(?<=say)) (?P<rest>.+)", when.rest)
-    if match and ((when.clocks and when.days is not None) or when.silence) and not has(NOUN, text):
+    if match and (is_regular or when.silence) and not has(NOUN, text):
         return _delivery(when, match["verb"], match["rest"])
     match = _match(rf"(?:add|schedule) (?!.*\b(?:to|the|my|it)\b)(?P<name>[^{GAP}]+) (?:for )?{GAP}", when.rest.strip())
-    if match and when.clocks and when.days is not None and not has(NOUN, text):
+    if match and is_regular and not has(NOUN, text):
         return _described(when, f"about {match['name']}")
     if match := _match(rf"{lead}{_CREATE}(?P<rest>.*)", when.rest):
         name = match["name"].replace(GAP, "").strip()
         if has(rf"{NEGATION}|\b(?:to|the|my|of|all|it|you|sure)\b", name) or (has(r"\brule", text) and when.is_empty):
             return None
-        return _described(
-            when, match["rest"], name, "wake up" if has(r"\balarm\b", text) else "check in" * bool(when.silence)
-        )
+        unnamed = "wake up" if has(r"\balarm\b", text) else "check in" if when.silence else ""
+        return _described(when, match["rest"], name, unnamed)
     return None
 
 
@@ -134,12 +128,8 @@ def _is_scheduling(verb: str, rest: str, when: When) -> bool:
 
 def _described(when: When, rest: str, name: str = "", unnamed: str = "") -> Addition:
     """`rest` follows the verb or the noun, and `name` stands before the noun, as in "a water reminder"."""
-    if when.days is not None or when.silence:  # Then "ask me if I ate" sets no condition.
-        rest = (
-            re.sub(r"(?i)^((?:\s|,|" + GAP + r")*)(?:(?:to|and) (?:see|ask) )?if (?=I\b)", r"\1whether ", rest)
-            if has(r"\b(?:ask|check)", when.rest)
-            else rest
-        )
+    if (when.days is not None or when.silence) and has(r"\b(?:ask|check)", when.rest):  # "Ask me if I ate."
+        rest = re.sub(rf"(?i)^([\s,{GAP}]*)(?:(?:to|and) (?:see|ask) )?if (?=I\b)", r"\1whether ", rest)
     _refuse_qualified(f"{name} {rest}", when.rest, is_regular=when.days is not None)
     rest = without(
         rf"^(?:[ ,]|(?:that )?{_SOUNDING}|(?:for |to )?{GAP})+|(?:[ ,]|(?:\b(?:for|on) )?{GAP})+$", rest.strip()

@@ -9,17 +9,37 @@ from knowlint.formats.assistant.plain.korean_when import read_when, seconds_in
 from knowlint.formats.assistant.plain.korean_words import HENCEFORTH, LEXICON, SEND, VERBS
 from knowlint.formats.assistant.plain.language import Clause, Language, Phrase, Sort, Verb
 from knowlint.formats.assistant.plain.request import Addition, UnclearError, negated
-from knowlint.formats.assistant.plain.when import When
+from knowlint.formats.assistant.plain.when import When, reworded
 
 _FILLER = (
-    r"(?<!\S)(?:좀|제발|혹시|그냥|걍|있잖아요?|맞다|아무래도|아주|꼭|비나[야님]?[~!]*|아예|완전히|그리고|"
-    r"그럼|근데|참|아|음|응|"
-    r"저기|야|나한테|저한테|"
-    r"나에게|저에게|내게|제게|"
-    r"잊지 (?:말고|않게|않도록)|(?:안 )?까먹(?:지 않)?게|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
+    r"(?<!\S)(?:좀|제발|혹시|그냥|걍|있잖아요?|맞다|아무래도|아주|꼭|비나[야님]?[~!]*|아예|완전히|그리고|그럼|"
+    r"근데|참|아|음|응|저기|야|나한테|저한테|나에게|저에게|내게|제게|잊지 (?:말고|않게|않도록)|"
+    r"(?:안 )?까먹(?:지 않)?게|(?:미안|죄송)(?:한데|하지만)),?(?!\S)"
 )
 _CLOSING = r"(?:[.!,]? (?:고마워요?|감사합니다|땡큐)|[.!,] ?부탁해요?)?[^가-힣A-Za-z0-9?\"']*$"
-_CUTE = r"(?:줭|줘[용염잉ㅇ]|조라|주삼|주세염|쥬)(?![가-힣])"
+_SPELLINGS = (
+    # As people type in a chat.
+    ("욜", "요일"),
+    ("ㄱㄱ", "해줘"),
+    (_CLOSING, ""),
+    (r"(?:줭|줘[용염잉ㅇ]|조라|주삼|주세염|쥬)(?![가-힣])", "줘"),
+    (rf"(?<![는은])({NOUN}|톡|문자) 좀$", r"\1 줘"),
+    (_FILLER, " "),
+    (r"[ㅠㅜㅋㅎ]+|\^\^", "."),
+    # A name that is called first.
+    (r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, "),
+    # Honorifics, and a time that is said as a sentence of its own.
+    (r"(?<=[두우끄켜꾸하기애])시고(?!\S)", "고"),
+    (r"(?<=[시반분])(?:입니다|이에요|예요|야|요)$", ""),
+    # The verb as a label: 알림 추가: 매일 8시 산책.
+    (rf"^(?:새 {NOUN}|(?:새 )?{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): (.+)", r"\1 알림 추가"),
+)
+_SUBJECTS = (
+    (r"(?<!\S)(?:카?톡|문자|메시지|연락)(?: ?[을를]| 하나| 한 ?번)? ?(?=줘|주|보내|해)", "알림 "),
+    (r"(?<!\S)(?:하나만?|새로운?|새|다시|따로|더|또)(?!\S)", " "),
+)
+_FINAL = r"(?:지 말고|줘요?|주세요|주라|줄래|도 돼요?|야 ?[돼해]|필요 ?없어요?|[추꾸기루리빼끄]자)$"
+"""The endings after which a request is over, even with no punctuation."""
 _JOINING = {
     "지우고": "지워",
     "없애고": "없애",
@@ -38,49 +58,29 @@ _JOINING = {
 }
 """For each verb that leads on to another request, the form in which it would end one."""
 _REASON = (
-    r"(?:니까|[았었했됐으우]니|[는은인한운른던]데|거든요?|길래|"
-    r"이라|때문에|바뀜|[없있]음|[가-힣]됨|려고요?|까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|"
-    r"(?<!필요 )(?<!필요)[없있]어요?|"
-    r"힘들어|하네|이야|이에요|예요|네요)"
+    r"(?:니까|[았었했됐으우]니|[는은인한운른던]데|거든요?|길래|이라|때문에|바뀜|[없있]음|[가-힣]됨|려고요?|"
+    r"까 봐|까봐|더라고?|니다|[같싫찮좋많][아어]요?|(?<!필요 )(?<!필요)[없있]어요?|힘들어|하네|이야|이에요|"
+    r"예요|네요)"
 )
 _TOPIC = r"((?<![가-힣])(?!(?:평일|주말|주중|.요일)[은에])[가-힣]*[가-힣]{2}(?<![하주오가자먹에])[은는]) "
 """What is spoken of as known, as a rule that exists would be: 영양제는 1시에 알려줘."""
 _PAST = unicodedata.normalize("NFD", "\N{HANGUL JONGSEONG SSANGSIOS}(?:어|다|네|음|대|지)(?:요)?$")
 """The past tense ends a syllable in ㅆ."""
 _LINKING_VOWELS = tuple(unicodedata.normalize("NFD", syllable)[-1] for syllable in "아어여애와워왜")
-_LABEL = rf"(?:새 {NOUN}|(?:새 )?{NOUN}(?: 하나)? (?:추가|등록|만들어)\S*(?: ?줘)?): "
 _STATEMENT = r"[줘봐어아야요네다해워져러라돼빠래님씨]"
 
 
 def _clauses(sentence: str) -> list[Clause]:
     """Cut after each verb that ends a request, a reason or a statement. A name that is called first is a remark."""
-    text = re.sub(
-        rf"(?<![는은])({NOUN}|톡|문자) 좀$",
-        r"\1 줘",
-        re.sub(_CUTE, "줘", re.sub(_CLOSING, "", sentence.replace("욜", "요일").replace("ㄱㄱ", "해줘"))),
-    )
-    text = re.sub(r"^([가-힣]{2,3}[야아])[~!]* ", r"\1, ", " ".join(re.sub(_FILLER, " ", text).split()))
-    text = re.sub(
-        r"(?<=[두우끄켜꾸하기애])시고(?!\S)|(?<=[시반분])(?:입니다|이에요|예요|야|요)$",
-        lambda end: "고" * (end[0] == "시고"),
-        text,
-    )
-    text = re.sub(rf"^{_LABEL}(.+)", r"\1 알림 추가", re.sub(r"[ㅠㅜㅋㅎ]+|\^\^", ".", text))
     clauses, pending = list[Clause](), list[str]()
-    for word in _verb_last(text).split():
+    for word in _verb_last(reworded(sentence, _SPELLINGS)).split():
         bare, is_marked = word.rstrip(".,!~…"), bool(re.search(r"[.,!~…?]$", word))
         ending = next((each for each in _JOINING if bare.endswith(each)), "")
         said = " ".join([*pending, bare])
         finished = said.removesuffix(ending) + _JOINING.get(ending, "")
         is_request = _verb(finished)[0] is not Verb.NONE
         is_reason = _gives_reason(bare, "".join(pending[-1:]))
-        is_final = (
-            is_marked
-            or re.search(
-                r"(?:지 말고|줘요?|주세요|주라|줄래|도 돼요?|야 ?[돼해]|필요 ?없어요?|[추꾸기루리빼끄]자)$", said
-            )
-            or (ending and (ending != "주고" or "해" in bare))
-        )
+        is_final = is_marked or re.search(_FINAL, said) or (ending and (ending != "주고" or "해" in bare))
         if is_request and (is_final or is_reason):
             clauses.append(Clause(finished))
         elif is_reason or re.search(rf"{_STATEMENT}[,~]+$|[가-힣](?<![시분일말에로만])[.!…]+$", word):
@@ -129,10 +129,7 @@ def _verb(clause: str) -> tuple[Verb, str]:
 
 def _addition(clause: str) -> Addition | None:
     text, count = re.subn(rf"(?<!\S)(?:{HENCEFORTH}|항상|늘)(?!\S)", " ", clause)
-    text = re.sub(r"(?<!\S)(?:카?톡|문자|메시지|연락)(?: ?[을를]| 하나| 한 ?번)? ?(?=줘|주|보내|해)", "알림 ", text)
-    addition = korean_addition.read_addition(
-        " ".join(re.sub(r"(?<!\S)(?:하나만?|새로운?|새|다시|따로|더|또)(?!\S)", " ", text).split())
-    )
+    addition = korean_addition.read_addition(reworded(text, _SUBJECTS))
     if addition and count:
         addition.when.may_be_once = False
     return addition

@@ -1,7 +1,7 @@
 """The times and days that a sentence names, in either language."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from knowlint.formats.assistant.schedule import EVERY_DAY
@@ -82,3 +82,10 @@ class When:
     def words(self) -> str:
         """What is left, as plain text."""
         return " ".join(self.rest.replace(GAP, " ").split()).strip(" ,")
+
+
+def reworded(text: str, rewordings: Iterable[tuple[str, str]]) -> str:
+    """Replace each pattern in turn, whatever its case, by the form that the grammar knows."""
+    for pattern, plain in rewordings:
+        text = " ".join(re.sub(pattern, plain, text, flags=re.IGNORECASE).split())
+    return text
