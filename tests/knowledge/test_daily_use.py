@@ -152,7 +152,8 @@ def test_bare_events_and_all_four_notepads(shop):
     lines = "".join(json.dumps(happening(text)) + "\r\n" for text in ("One", "둘"))
     assert shop.knowlint("record", "-", stdin=lines).code == 0
     assert shop.knowlint("record", "-", stdin=json.dumps(happening("Three"), indent=1)).code == 0
-    assert [event["summary"] for event in all_events(shop)] == ["One", "둘", "Three"]
+    assert shop.knowlint("record", "-", stdin=json.dumps([happening("Four")])).code == 0
+    assert [event["summary"] for event in all_events(shop)] == ["One", "둘", "Three", "Four"]
     assert len(list((shop.root / NOTEPADS).iterdir())) == 4
     assert "<stdin>:3:" in shop.knowlint("record", "-", stdin=lines + '{"summary": "No source"}\n').err
     record(shop, problems=["Slow"])

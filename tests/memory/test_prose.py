@@ -74,6 +74,7 @@ def test_a_task_that_is_ticked_off_supersedes_itself(repo):
     ("path", "text", "time"),
     [
         ("a.md", "- 2025-03-02 10:15 Disk full\n", "2025-03-02T10:15:00"),
+        ("a.md", "-\xa02025-03-02\xa010:15 Disk full\n", "2025-03-02T10:15:00"),
         ("a.md", "## 2025년 3월 2일 회의\n\n예산을 논의했다.\n", "2025-03-02"),
         ("a.md", "## 2025. 3. 2.\n\n- 오후 3:30 배포\n", "2025-03-02T15:30:00"),
         ("a.md", "---\ndate: 2025-03-02\n---\nTea is green.\n", "2025-03-02"),

@@ -63,6 +63,7 @@ class Written(NamedTuple):
 def times_in(text: str) -> list[Written]:
     """Find the dates and times of a text, in order."""
     found: list[Written] = []
+    text = text.replace("\xa0", " ")
     if re.search(r"\d[-/_.:년시]\d|\d{4}|\d[시월]|[a-z]\.? +\d", text):
         for each in sorted(_candidates(text), key=lambda each: (each.start, -each.end)):
             if not found or each.start >= found[-1].end:

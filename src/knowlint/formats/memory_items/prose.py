@@ -21,8 +21,8 @@ _KEY_HEADER = 200
 """How far before a secret the words that give it away may be."""
 _START_OF_LINE = 100
 
-_BULLET = re.compile(r"([ \t]*)(?:[-*+]|\d{1,3}[.)]) +(?:\[([^]\n])\] +)?")
-_STATUSES = {" ": "todo", "x": "done", "X": "done", "/": "doing", "~": "doing"}
+_BULLET = re.compile(r"([ \t]*)(?:[-*+]|\d{1,3}[.)])[ \xa0]+(?:\[([^]\n])\][ \xa0]+)?")
+_STATUSES = {" ": "todo", "\xa0": "todo", "x": "done", "X": "done", "/": "doing", "~": "doing"}
 _DECISIONS = re.compile(
     r"(?i)(?:(?:key|final|main|our|design|architecture)[ _-])?decisions?(?:[ _-](?:made|log|taken))?"
     r"|(?:what we )?(?:decided|agreed)"
@@ -182,7 +182,7 @@ def date_in_path(path: str) -> str:
 
 
 def _words(title: str) -> str:
-    return re.sub(r"^[\W\d_]+|[\W\d_]+$", "", without_times(title))
+    return re.sub(r"^[\W\d_]+|[\W\d_]+$", "", " ".join(without_times(title).split()))
 
 
 def _keeping_whole(parts: list[Section], secrets: list[Extent]) -> list[Section]:

@@ -23,7 +23,7 @@ _SHOWN = 10
 
 
 def read_batch(data: bytes, name: str, config: Config) -> dict[str, Any]:
-    """Read a batch, or events that stand one to a line, and mask its secrets.
+    """Read a batch, or events alone, one to a line or in an array, and mask its secrets.
 
     One that is not valid is refused, with each position and reason.
     """
@@ -36,8 +36,12 @@ def read_batch(data: bytes, name: str, config: Config) -> dict[str, Any]:
         places = [f"{name}:{':'.join(map(str, document.source.position(at)))}: {why}" for at, why in sorted(faults)]
         more = [f"and {len(places) - _SHOWN} more"] if len(places) > _SHOWN else []
         raise RefusedError("\n".join(["the batch is not valid, so nothing was changed:", *places[:_SHOWN], *more]))
-    batch: dict[str, Any] = _masked({"events": document.value} if document.kind is _EVENTS else document.value)
+    batch: dict[str, Any] = _masked({"events": document.value} if _is_only_events(document) else document.value)
     return batch
+
+
+def _is_only_events(document: Document) -> bool:
+    return isinstance(document.value, list) and any(map(_is_event, document.value[:1]))
 
 
 def _is_event(value: Any) -> bool:
@@ -54,7 +58,7 @@ def _syntax_faults(document: Document) -> list[tuple[int, str]]:
 def _schema_faults(document: Document) -> list[tuple[int, str]]:
     schema = load_bundled("batch")
     adapt_schema(schema["properties"]["events"]["items"], document.config)
-    if document.kind is _EVENTS:
+    if _is_only_events(document):
         schema = schema["properties"]["events"] | {"$defs": schema["$defs"]}
     return [
         ((document.at_name if found.of_name else document.at)(*found.pointer).start, f"{found.message}; {found.hint}")
