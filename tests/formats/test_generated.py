@@ -69,7 +69,8 @@ def test_a_crowded_snapshot_keeps_to_its_budget(example, word):
             registry["entities"][f"ent_{n}"] = registry["entities"]["ent_northwind"] | changes
     with example.editing(STATE) as state:
         state["summary"]["pending_actions"] = [word * 5] * 200
-    example.append(LOG, "".join(event(n + 1, entities=[f"ent_{n}"], summary=word * 20) for n in range(30)))
+    events = (event(n + 1, entities=[f"ent_{n}"], type="decision", summary=f"{n} {word * 20}") for n in range(30))
+    example.append(LOG, "".join(events))
     example.knowlint("sync")
     snapshot = example.load(LATEST)
     assert 1100 < tokens(example.read(LATEST)) <= 1300 or len(example.contents()[LATEST]) > 4800

@@ -70,7 +70,8 @@ def options_in(query: Mapping[str, Any]) -> tuple[RecallOptions, list[str]]:
     if not all(isinstance(kind, str) for kind in kinds or ()):
         raise KnowlintError(f'"kinds" must be like {_IN_QUERY["kinds"][1]}')
     options = {"kind": kinds, "since": period.get("from") or None, "until": period.get("to") or None}
-    options |= {"k": given.get("k"), "boost": given.get("boost"), "fresh": given.get("need_fresh")}
+    boost = {name: value for name, value in given.get("boost", {}).items() if value is not None}
+    options |= {"k": given.get("k"), "boost": boost or None, "fresh": given.get("need_fresh")}
     unknown = sorted(given.keys() - _IN_QUERY.keys() - {"q", "id", "relevant"})
     return cast("RecallOptions", {key: value for key, value in options.items() if value is not None}), unknown
 
@@ -88,11 +89,11 @@ def scope_of(options: RecallOptions, role: Role, now: datetime) -> Scope:
 
 
 def boosts_of(options: RecallOptions) -> Boosts:
-    given = {name: value for name, value in (options.get("boost") or {}).items() if value is not None}
+    given = options.get("boost") or {}
     for name in given.keys() - set(Boosts._fields):
         raise KnowlintError(f"no boost {name}; the boosts are recency=WEIGHT, centrality=WEIGHT and role=NAME")
     recency = _weight("recency", given["recency"]) if "recency" in given else None
-    return Boosts(recency, _weight("centrality", given.get("centrality", 0)), _roles(given.get("role", ())))
+    return Boosts(recency, _weight("centrality", given.get("centrality", 0)), _roles(given.get("role") or ()))
 
 
 def _roles(given: object) -> tuple[str, ...]:

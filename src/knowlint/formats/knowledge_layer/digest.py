@@ -35,16 +35,16 @@ def digest_of(project: Project) -> Digest | None:
     since = project.as_of[0] - RECENT
     recent = [event for event in _events_since(project, since) if not event.is_of_pruning]
     urgent = {name for event in recent if event.is_urgent for name in (*event.entities, *event.unknown_names)}
+    mentioned = Counter(name for event in recent for name in (*event.entities, *event.unknown_names))
     ranked = []
     for entity in filter(_is_sure, project.entities.values()):
-        tallies = project.tallies(entity)
-        latest = max((tally.last for tally in tallies), default=None)
+        latest = max((tally.last for tally in project.tallies(entity)), default=None)
         is_seen = (entity.seen or 0) >= since or (latest and latest.instant >= since)
         if is_seen and name_key(entity.name) not in project.false_positives:
             # An event that was written straight into a log has not added to the stored count.
-            mentions = max(entity.mention_count, sum(tally.events for tally in tallies))
-            is_urgent = not urgent.isdisjoint((entity.id, *entity.former_ids, *map(name_key, entity.names)))
-            ranked.append((-mentions, entity.id, KeyEntity(entity, latest, is_urgent)))
+            names = {entity.id, *entity.former_ids, *map(name_key, entity.names)}
+            mentions = max(entity.mention_count, sum(mentioned[name] for name in names))
+            ranked.append((-mentions, entity.id, KeyEntity(entity, latest, not urgent.isdisjoint(names))))
     authored = get_texts(project.state.summary, "active_topics")
     topics = list(dict.fromkeys([*authored, *_frequent_topics(recent)]))[: max(len(authored), _MAX_TOPICS)]
     entities = [each for _, _, each in sorted(ranked)[:_MAX_ENTITIES]]

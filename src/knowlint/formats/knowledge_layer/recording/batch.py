@@ -31,7 +31,7 @@ def read_batch(data: bytes, name: str, config: Config) -> dict[str, Any]:
     document = Document(name, data if fault else source.text.encode(), _KIND, config)
     if not isinstance(document.value, dict) or _is_event(document.value):
         lines = Document(name, document.bytes, _EVENTS, config)
-        document = lines if any(map(_is_event, lines.value[:1])) else document
+        document = lines if _is_only_events(lines) else document
     if faults := _syntax_faults(document) or _schema_faults(document):
         places = [f"{name}:{':'.join(map(str, document.source.position(at)))}: {why}" for at, why in sorted(faults)]
         more = [f"and {len(places) - _SHOWN} more"] if len(places) > _SHOWN else []
