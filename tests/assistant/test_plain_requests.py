@@ -307,6 +307,12 @@ remind me on Friday night at 1 to sleep
 move the stretch reminder to the morning
 move the stretch reminder to 9:30
 move the stretch reminder to 4pm tomorrow
+move the stretch reminder to 4 on Mondays only
+only on Fridays, make the stretch reminder an hour earlier
+스트레칭 알림 금요일만 5시로 바꿔줘
+스트레칭 알림 월요일에만 30분 늦춰줘
+물마시기 알림 주말에만 11시로 바꿔줘
+물마시기 알림 평일만 9시로 바꿔줘
 remind me on Friday at 5pm to call Sam
 토요일 오후 2시에 빨래 알림이 필요해
 no stretch reminder on Friday

@@ -126,7 +126,7 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
     if Sort.NOT in sorts and (new_clock or duration or not days):
         raise UnclearError
 
-    is_exclusive = Sort.ONLY in sorts or any(each.role == "only" for each in days)
+    is_only = Sort.ONLY in sorts or any(each.role == "only" for each in days)
     is_whole_schedule = any(each.role == "new" or (not each.role and len(_days(language, [each])) > 2) for each in days)
     for each in days:
         named = _days(language, [each])
@@ -140,7 +140,9 @@ def _change(language: Language, request: Alteration, verb: Verb, times: list[Phr
             new.named_days |= named
     if (request.added_days and new_clock) or (new.is_empty and old.days is None and not (days or request.shift)):
         raise UnclearError  # Other days at another time are a rule of their own.
-    return request._replace(old=old, new=new, is_exclusive=is_exclusive or (is_whole_schedule and old.days is None))
+    # "At 5 on Fridays only" may leave the other days as they are.
+    is_exclusive = is_only if old.days else is_whole_schedule or (is_only and not (new_clock or request.shift))
+    return request._replace(old=old, new=new, is_exclusive=is_exclusive)
 
 
 def _if_marked(request: Alteration, verb: Verb, times: list[Phrase], sorts: set[Sort]) -> Alteration | None:
