@@ -10,7 +10,7 @@ from knowlint.text.markdown import Markdown, Regions
 
 _IMPORT = re.compile(r"@(?<![^\s(]@)((?:[\w./~-]|\\ )*\w)(?![\w@/*<{#])")
 _WIKILINK = re.compile(r"!?\[\[(?![\s:-])([^][|#\n]*?)(?:#([^][|\n]*?))?(?:\\?\|[^]\n]*)?\]\](?!\n[\w.-]+ ?= )")
-_FIELD_WITH_LINK = re.compile(r"(?m)^[ \t]*+(?!#)(?=.*?(?:\[\[|\]\(|<\w))(.+)")
+_FIELD_WITH_LINK = re.compile(r"(?m)^[ \t]*+(?!#)(?=.*?(?:\[\[[^][]|\]\(|<\w))(.+)")
 _ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _FRAGMENT_OR_ENTITY = re.compile(f"(#)|{_ENTITY}")
 
