@@ -239,3 +239,68 @@ def test_a_month_of_mixed_late_repeated_and_mistaken_input(shop, seed):
     ]
     assert sum("thanks" in line.lower() for line in digest) <= 1
     assert shop.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("began", "seen"),
+    [("2026-04-05T08:00:00+09:00", "2026-04-04"), ("2026-04-05", "2026-04-04T20:00:00-07:00")],
+)
+def test_the_day_before_is_earlier_in_any_zone(shop, began, seen):
+    record(shop, extracted_entities=[observed("Acme", "contracted", began), observed("Acme", "negotiating", seen)])
+    assert history(shop, "Acme") == [("negotiating", "2026-04-04"), ("contracted", "2026-04-05")]
+    assert shop.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("known", "day"),
+    [
+        ([("contracted", "2026-04-05T16:00:00+09:00")], "2026-04-05"),
+        ([("negotiating", "2026-04-05"), ("contracted", "2026-04-05")], "2026-04-05"),
+        ([("negotiating", "2026-04-01"), ("contracted", "2026-04-11")], "2026-04-11"),
+    ],
+)
+def test_a_bare_date_does_not_undo_a_state_of_the_same_day(shop, known, day):
+    record(shop, extracted_entities=[observed("Acme", *each) for each in known])
+    [outcome] = record(shop, extracted_entities=[observed("Acme", "negotiating", day)])["outcomes"]
+    assert "still contracted: negotiating may have been earlier that day" in outcome["detail"]
+    assert [state for state, _ in history(shop, "Acme")] == [state for state, _ in known]
+
+
+def test_a_correction_takes_the_date_that_has_begun_further_east(shop):
+    record(shop, extracted_entities=[vendor("Acme")])
+    arguments = "correct", "state", "Acme", "contracted", "--since"
+    assert shop.knowlint(*arguments, "2026-04-12", KNOWLINT_NOW="2026-04-11T23:00Z").code == 0
+    assert shop.knowlint(*arguments, "2026-04-13", KNOWLINT_NOW="2026-04-11T23:00Z").code != 0
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ({"type": "person"}, {"type": "organization"}, 2),
+        ({"type": "project"}, {"type": "product", "matched_existing_id": None}, 2),
+        ({"type": "vendor"}, {"type": "organization"}, 1),
+    ],
+)
+def test_one_name_for_two_types(shop, first, second, count):
+    for fields in (first, second, second):
+        record(shop, extracted_entities=[{"name": "Jordan"} | fields])
+    assert len(names(shop)) == count
+
+
+def test_an_attribute_follows_the_newest_evidence_and_a_change_is_told(shop):
+    def priced(price, day):
+        entity = {"name": "Acme", "type": "vendor", "new_attributes": {"price": price}, "observed_at": day}
+        return record(shop, extracted_entities=[entity])["outcomes"][0]["detail"]
+
+    priced(40, "2026-04-05")
+    assert priced(45, "2026-01-10") == "Acme; price stays 40, since 45 was observed earlier"
+    assert priced(38, "2026-04-07") == "Acme; price: 40 -> 38"
+    assert knowlint.entity("Acme", root=shop.root)["entity"]["attributes"] == {"price": 38}
+    assert shop.findings() == []
+
+
+def test_a_second_run_finds_one_more_thing_in_the_same_mail(shop):
+    first, second = (happening(text, source_id="m1") for text in ("Go with Redis", "Hire two engineers"))
+    for events in ([first], [second, first], [first, second]):
+        record(shop, events=events)
+    assert [event["summary"] for event in all_events(shop)] == ["Go with Redis", "Hire two engineers"]

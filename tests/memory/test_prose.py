@@ -1,6 +1,7 @@
 """The kinds and times that an import reads from notes and logs."""
 
 import json
+import unicodedata
 
 import pytest
 
@@ -149,3 +150,29 @@ def test_the_reason_for_masking_is_kept_as_evidence(repo):
     [path] = [path for path in written["files"] if path.startswith("status/evidence/")]
     assert repo.load(path)["masked"] == {written["items"][0]["id"]: ["email"]}
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    "name", [unicodedata.normalize("NFD", "2025년 3월 7일.md"), "2025년_3월_7일.md", "250307_회의록.md"]
+)
+def test_a_korean_file_name_gives_the_date(repo, name):
+    [item] = ingest(repo, name, "# 회의록\n\n배송사를 비교했다.\n")
+    assert item["ts"].startswith("2025-03-07")
+
+
+@pytest.mark.parametrize("text", ["## Decisions\nNone.\n", "## 결정 사항\n- 없음\n", "Decision: n/a\n"])
+def test_none_is_no_decision(repo, text):
+    [item] = ingest(repo, "a.md", text)
+    assert item["kind"] != "decision"
+
+
+@pytest.mark.parametrize("label", ["**결정 사항**", "결정사항:", "Decisions:"])
+def test_a_label_heads_a_list_of_decisions(repo, label):
+    items = ingest(repo, "a.md", f"{label}\n- Use Redis\n- Drop IE\n\nPresent:\n- Mina\n")
+    assert [(item["kind"], item["text"]) for item in items[:2]] == [("decision", "Use Redis"), ("decision", "Drop IE")]
+    assert [item["kind"] for item in items[2:]] == ["fact"]
+
+
+def test_a_date_that_is_said_makes_another_statement(repo):
+    ingest(repo, "a.log", "".join(f"2025-03-0{day} lease ends 202{day + 1}-01-31\n" for day in (1, 2, 3)))
+    assert memory(repo, "promote", "--all")["items"] == []

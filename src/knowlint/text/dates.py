@@ -21,7 +21,7 @@ _FORMS = [
     re.compile(rf"(?<![\d:])(?<![\d:][.-]){form}(?!\d)", re.IGNORECASE)
     for form in (
         rf"{_YEAR}(?P<mark>[-/_]|\. ?)(?P<month>\d\d?)(?P=mark){_DAY}(?!\d)\.?(?!\d){_THEN_CLOCK}",
-        rf"{_YEAR}년 ?(?P<month>\d\d?)월 ?{_DAY}일{_THEN_CLOCK}",
+        rf"{_YEAR}년[ _-]?(?P<month>\d\d?)월[ _-]?{_DAY}일{_THEN_CLOCK}",
         rf"\b{_MONTH} {_DAY}(?:st|nd|rd|th)?,? {_YEAR}{_THEN_CLOCK}",
         rf"{_DAY}(?:st|nd|rd|th)?[ /]{_MONTH},?[ /]{_YEAR}{_THEN_CLOCK}",
         rf"\b{_MONTH} {{1,2}}{_DAY}(?:st|nd|rd|th)?\b{_THEN_CLOCK}",

@@ -20,6 +20,8 @@ from knowlint.text.suggest import did_you_mean
 from knowlint.text.times import earlier, instant, later
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
 
+_FURTHEST_ZONE = 14 * 3600
+
 
 def merge(store: Store, name: str, into: str) -> Iterator[Outcome]:
     """Make two entities one, which has the id, name and type of `into`."""
@@ -100,6 +102,8 @@ def set_state(store: Store, name: str, state: str, reason: str, since: str | Non
     if state not in known:
         raise RefusedError(f"{key} cannot be {state}; {did_you_mean(state, known, 'use one of ' + ', '.join(known))}")
     time = store.stamp if since is None else since
+    if states.is_day(time) and 0 < (instant(time) or 0) - store.now.timestamp() < _FURTHEST_ZONE:
+        time = store.stamp  # That day has begun where the user is.
     if (start := instant(time)) is None or later(store.stamp, time) != store.stamp:
         raise RefusedError(f"{time} is not a date in the past, such as 2026-03-02")
     old, rows = states.state_now(entity) or UNKNOWN, states.history(entity)

@@ -20,6 +20,7 @@ _LAST_TIMES = {
     "updated_at",
     "last_run",
     "entities/*/last_seen",
+    "entities/*/attributes_as_of",
     "entities/*/current_state/updated_at",
     "entities/*/state_history/*/confirmed_at",
     "relationships/*/last_confirmed",

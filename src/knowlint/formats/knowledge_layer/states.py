@@ -37,15 +37,35 @@ def began_at(entity: Any) -> str:
     return state_now(entity) and (start or get_text(get_object(entity, "current_state"), "updated_at"))
 
 
-def is_late(entity: Any, time: str) -> bool:
-    """Whether the current state is known to have held after a time. A bare date is late only once its day is over."""
+def known_until(entity: Any) -> str:
+    """The last time at which the current state is known to have held. Empty if there is none."""
     rows = get_list(entity, "state_history")[-1:]
     # So release 0.1.0 stored the state that it gave to an entity that came with none.
     confidence = get_number(get_object(entity, "current_state"), "confidence")
     if rows and get_text(rows[0], "trigger") == "first seen" and confidence == _UNSTATED_CONFIDENCE:
+        return ""
+    return later(began_at(entity), get_text(rows[0], "confirmed_at") if rows else "")
+
+
+def is_before(time: str, other: str) -> bool:
+    """Whether a time is certainly the earlier one. A bare date has no zone, so it is held against the written day."""
+    first, second = instant(time), instant(other)
+    if first is None or second is None:
         return False
-    known = instant(later(began_at(entity), get_text(rows[0], "confirmed_at") if rows else ""))
-    return known is not None and _end_of(time) < known
+    return time[:10] < other[:10] if is_day(time) or is_day(other) else first < second
+
+
+def is_in_doubt(entity: Any, state: str, day: str, today: str) -> bool:
+    """Whether another state, seen at some time of `day`, may as well have come before the current one."""
+    known = known_until(entity)
+    if not is_day(day) or known[:10] != day:
+        return False
+    ended_that_day = (row for row in get_list(entity, "state_history") if get_text(row, "to")[:10] == day)
+    return (day != today and not is_day(known)) or any(state_of(entity, row) == state for row in ended_that_day)
+
+
+def is_day(time: str) -> bool:
+    return len(time) == len("YYYY-MM-DD")
 
 
 def enter(entity: dict[str, Any], evidence: Evidence) -> None:
@@ -69,6 +89,8 @@ def confirm(entity: dict[str, Any], time: str) -> None:
 
 def insert(entity: dict[str, Any], evidence: Evidence) -> bool:
     """Put late evidence into the history, and leave the current state. Return whether the history lacked it."""
+    if later(evidence.time, known_until(entity)) == evidence.time:  # It is earlier only by the day in its own zone.
+        evidence = evidence._replace(time=evidence.time[:10])
     rows, time = history(entity), instant(evidence.time) or 0
     position = sum(_start(row) <= time for row in rows)
     same_time = (row for row in rows if time <= _start(row) <= _end_of(evidence.time))
@@ -106,7 +128,7 @@ def in_order(rows: list[Any]) -> list[Any]:
 
 
 def _end_of(time: str) -> float:
-    return (instant(time) or 0) + (DAY - 1) * (len(time) == len("YYYY-MM-DD"))
+    return (instant(time) or 0) + (DAY - 1) * is_day(time)
 
 
 def _start(row: Any) -> float:

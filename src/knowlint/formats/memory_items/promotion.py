@@ -80,8 +80,12 @@ class Promotion:
 
 def _said(event: Item) -> str:
     """What the sightings of one event have in common."""
-    text = get_text(event, "text")
-    return fold(without_times(_without_stamp(text))) or fold(text)
+    text, day = get_text(event, "text"), get_text(event, "ts")[:10]
+    rest = _without_stamp(text)
+    # In "the lease ends 2027-01-31" the date is what is said, and not when.
+    dates = [each.iso()[:10] for each in times_in(rest) if each.year]
+    said = [each for each in dates if each > day or (each != day and rest != text)]
+    return " ".join([fold(without_times(rest)) or fold(text), *said])
 
 
 def _without_stamp(text: str) -> str:

@@ -14,6 +14,7 @@ from knowlint.text.markdown import Regions
 from knowlint.text.parsed import Extent
 from knowlint.text.secrets import find_secrets
 from knowlint.text.sections import Section, plain_sections, sections
+from knowlint.text.source import nfc
 from knowlint.text.values import get_text
 from knowlint.tree.paths import name_of
 
@@ -31,6 +32,9 @@ _DECISIONS = re.compile(
 _NUMBERED_DECISION = re.compile(r"DEC-\d")
 _TASKS = re.compile(r"(?i)to[ -]?dos?|action items?|next steps?|tasks|할 ?일|액션 ?아이템|후속 ?조치")
 _LABELLED = re.compile(r"(?i)\**(?:(?P<decision>decision|decided|결정(?: ?사항)?)|to-?do|할 ?일)\**:\** +(?=\S)")
+_NOTHING = re.compile(r"(?i)none(?: yet)?|nothing|n/?a|tbd|(?:해당 ?(?:사항)? ?)?없(?:음|다|습니다)|미정")
+_SHORT_DATE = re.compile(r"(?<![^/])(?=\d{6}[ _-][^/]*[가-힣])")
+"""Where a Korean file's name starts as in `250306_회의록.md`."""
 _DATE_LINE = re.compile(r"(?im)^[-*>| \t]*(?:date|when|held|날짜|일시|일자|작성일)\W{1,6}(.{1,80})")
 
 
@@ -80,8 +84,11 @@ class Prose:
 
     def _pieces(self, section: Section, time: str) -> Iterator[tuple[Extent, Item]]:
         """Take out each line that is an item by itself. What is between them stays together."""
-        text, done, heading = self._text, section.start, self._topic(section.titles)
+        text, done = self._text, section.start
+        heading = of_section = self._topic(section.titles)
         for start, end in self._entries(section):
+            if not _BULLET.match(text, start):  # A line such as "**Decisions**" heads the list right after it.
+                heading = _kind_under(text[start:end]) or of_section
             if fields := self._entry(text[start:end], heading, time):
                 yield from self._between(section, done, start, time)
                 yield (start, end), fields
@@ -125,7 +132,10 @@ class Prose:
             return fields | {"kind": "event", "topic": "log"}
         if bullet and is_box:
             return fields | {"kind": "task", "status": _STATUSES[bullet[2]]}
-        if label := _LABELLED.match(text):
+        label = _LABELLED.match(text)
+        if _NOTHING.fullmatch(_words(text[label.end() if label else 0 :])):
+            return None
+        if label:
             return fields | ({"kind": "decision"} if label["decision"] else {"kind": "task", "status": "todo"})
         if bullet and heading:
             return fields | {"kind": heading} | ({"status": "todo"} if heading == "task" else {})
@@ -139,7 +149,8 @@ class Prose:
         """Give the text between two entries, unless it is only headings, or the label of a list."""
         text = self._text[start:end]
         lines = [line for line in text.split("\n") if re.search(r"\w", line) and not line.startswith("#")]
-        if lines and not (len(lines) == 1 and (lines[0].rstrip("* ").endswith(":") or _DATE_LINE.match(lines[0]))):
+        is_label = len(lines) == 1 and (lines[0].rstrip("* ").endswith(":") or _kind_under(lines[0]))
+        if lines and not is_label and not (len(lines) == 1 and _DATE_LINE.match(lines[0])):
             yield self._rest(section, end - len(text.lstrip()), start + len(text.rstrip()), time)
 
     def _rest(self, section: Section, start: int, end: int, time: str) -> tuple[Extent, Item]:
@@ -148,15 +159,14 @@ class Prose:
         is_decision = bool(titles) and (
             _DECISIONS.fullmatch(_words(titles[-1])) or _NUMBERED_DECISION.match(titles[-1])
         )
-        if is_decision and (start, end) == section[:2]:
+        if is_decision and (start, end) == section[:2] and not _NOTHING.fullmatch(_words(text.split("\n")[-1])):
             fields = {"kind": "decision"}
         return (start, end), fields | {"text": text} | ({"ts": time} if time else {})
 
     def _topic(self, titles: tuple[str, ...]) -> str:
         """The kind that the nearest heading, dates aside, or else the file's name gives to the items of a list."""
         names = (_words(each) for each in (*reversed(titles), name_of(self._document.path).partition(".")[0]))
-        name = next(filter(None, names), "")
-        return "decision" if _DECISIONS.fullmatch(name) else "task" if _TASKS.fullmatch(name) else ""
+        return _kind_under(next(filter(None, names), ""))
 
     def _stamp(self, line: str) -> Written | None:
         """The time at which a line starts. In a log file, its level or its address may come first."""
@@ -178,11 +188,17 @@ class Prose:
 
 def date_in_path(path: str) -> str:
     """The last date in a path, also where folders spell it. Empty if it has none."""
-    return next((each.iso() for each in reversed(times_in(path)) if each.year), "")
+    return next((each.iso() for each in reversed(times_in(_SHORT_DATE.sub("20", nfc(path)))) if each.year), "")
+
+
+def _kind_under(title: str) -> str:
+    """The kind of the items in a list with this title. Empty if it does not tell."""
+    name = _words(title[:_START_OF_LINE])
+    return "decision" if _DECISIONS.fullmatch(name) else "task" if _TASKS.fullmatch(name) else ""
 
 
 def _words(title: str) -> str:
-    return re.sub(r"^[\W\d_]+|[\W\d_]+$", "", " ".join(without_times(title).split()))
+    return re.sub(r"^[\W\d_]+|[\W\d_]+$", "", " ".join(without_times(nfc(title)).split()))
 
 
 def _keeping_whole(parts: list[Section], secrets: list[Extent]) -> list[Section]:

@@ -12,6 +12,7 @@ from knowlint.formats.knowledge_layer.recording.notepads import add_entry
 from knowlint.formats.knowledge_layer.results import Outcome
 from knowlint.formats.knowledge_layer.states import Evidence
 from knowlint.formats.knowledge_layer.store import Store, list_in, object_in
+from knowlint.text.json_edit import one_line
 from knowlint.text.source import fold
 from knowlint.text.times import earlier, later
 from knowlint.text.values import get_number, get_object, get_text
@@ -40,7 +41,7 @@ def record_entity(store: Store, extracted: dict[str, Any]) -> Iterator[Outcome]:
         yield Outcome("entity", "created", entity["id"], name + doubt * bool(similar))
         yield from _add_aliases(store, entity["id"], extracted.get("aliases", []))
         if attributes := _attributes(extracted):
-            entity["attributes"] = attributes
+            entity.update(attributes=attributes, attributes_as_of=_observed(store, extracted))
 
 
 def create_entity(store: Store, name: str, entity_type: str, confidence: float) -> dict[str, Any]:
@@ -88,7 +89,11 @@ def _find(store: Store, name: str, extracted: dict[str, Any]) -> tuple[list[str]
     if given := index.exact(extracted.get("matched_existing_id") or ""):
         return given, []
     attributes, is_declared_new = _attributes(extracted), extracted.get("matched_existing_id", "") is None
-    if exact := index.exact(name):
+    if exact := index.exact(name, entity_type) or index.exact(name):
+        # A vendor may be called an organization next time, but hardly a person.
+        types = {entity_type, *(get_text(index.entities[key], "type") for key in exact)}
+        if len(types) > 1 and (is_declared_new or "person" in types):
+            return [], exact
         agreeing = [key for key in exact if _agrees(index.entities[key], attributes)]
         is_as_spelled = any(name_key(name) in map(name_key, names_of(index.entities[key])) for key in exact)
         # People share names. An attribute may also have changed, so that alone does not make one another person.
@@ -112,16 +117,27 @@ def _agrees(entity: Any, attributes: dict[str, Any]) -> bool:
 
 def _update(store: Store, key: str, name: str, extracted: dict[str, Any]) -> Iterator[Outcome]:
     entity, time = store.entity_index.entities[key], _observed(store, extracted)
-    is_late = time != store.stamp and states.is_late(entity, time)
+    is_late = time != store.stamp and states.is_before(time, states.known_until(entity))
     count_mention(entity)
     mark_seen(entity, store.stamp)
     change = _update_state(store, entity, extracted, is_late=is_late) if extracted.get("status_update") else ""
     taken = "" if fold(name) in (fold(key), *map(fold, names_of(entity))) else f", taken to be what {name} means"
+    if attributes := _attributes(extracted):
+        is_late = is_late or (time != store.stamp and states.is_before(time, get_text(entity, "attributes_as_of")))
+        change += _update_attributes(entity, attributes, time, is_late=is_late)
     yield Outcome("entity", "updated", key, f"{get_text(entity, 'name')}{taken}{change}")
     yield from _add_aliases(store, key, [name, *extracted.get("aliases", [])])
-    if attributes := _attributes(extracted):
-        known = object_in(entity, "attributes")
-        known.update({field: value for field, value in attributes.items() if not (is_late and field in known)})
+
+
+def _update_attributes(entity: dict[str, Any], attributes: dict[str, Any], time: str, *, is_late: bool) -> str:
+    """Take in attributes, of which late ones only fill gaps. Return in words where they differ from those known."""
+    known = object_in(entity, "attributes")
+    wording = "; {} stays {}, since {} was observed earlier" if is_late else "; {}: {} -> {}"
+    differing = [field for field, value in attributes.items() if known.get(field, value) != value]
+    told = "".join(wording.format(field, one_line(known[field]), one_line(attributes[field])) for field in differing)
+    known.update({field: value for field, value in attributes.items() if not (is_late and field in known)})
+    entity["attributes_as_of"] = later(get_text(entity, "attributes_as_of"), time)
+    return told
 
 
 def _update_state(store: Store, entity: dict[str, Any], extracted: dict[str, Any], *, is_late: bool) -> str:
@@ -137,6 +153,8 @@ def _update_state(store: Store, entity: dict[str, Any], extracted: dict[str, Any
     if is_late:
         is_added = confidence >= MIN_CONFIDENCE and states.insert(entity, evidence)
         return f" ({still}: {new} was observed earlier, so it went into the history at {time})" * is_added
+    if new != old and states.is_in_doubt(entity, new, _given_time(extracted), store.today):
+        return f" ({still}: {new} may have been earlier that day; if it was later, give observed_at a time)"
     if new != old:
         return f": {change_state(store, entity, evidence)}"
     current = entity["current_state"]
@@ -148,8 +166,12 @@ def _update_state(store: Store, entity: dict[str, Any], extracted: dict[str, Any
 
 def _observed(store: Store, extracted: dict[str, Any]) -> str:
     """When something was seen, which is now at the latest."""
-    time = get_text(extracted.get("status_update"), "observed_at") or get_text(extracted, "observed_at")
+    time = _given_time(extracted)
     return store.stamp if time in ("", store.today) else earlier(time, store.stamp)
+
+
+def _given_time(extracted: dict[str, Any]) -> str:
+    return get_text(extracted.get("status_update"), "observed_at") or get_text(extracted, "observed_at")
 
 
 def _confidence(store: Store, extracted: dict[str, Any], *, is_of_past: bool = False) -> float:

@@ -9,7 +9,7 @@ from knowlint.formats.knowledge_layer.entities import name_key
 from knowlint.formats.knowledge_layer.recording.batch import CONFIDENCE_FIELDS, MIN_CONFIDENCE, confidence_of
 from knowlint.formats.knowledge_layer.recording.entities import count_mention, mark_seen
 from knowlint.formats.knowledge_layer.recording.notepads import add_entry
-from knowlint.formats.knowledge_layer.recording.repeats import Repeats
+from knowlint.formats.knowledge_layer.recording.repeats import Repeats, with_source_id
 from knowlint.formats.knowledge_layer.results import Outcome
 from knowlint.formats.knowledge_layer.similarity import PatternIndex, absorb
 from knowlint.formats.knowledge_layer.store import Store
@@ -21,9 +21,9 @@ from knowlint.text.values import get_text
 class Linker:
     """Records relationships, events and patterns. It caches what names mean, so the batch's entities come first."""
 
-    def __init__(self, store: Store, counted: Iterable[str]) -> None:
+    def __init__(self, store: Store, counted: Iterable[str], events: Iterable[Any]) -> None:
         """`counted` are the ids whose mention the batch has counted already. An event of theirs is that mention."""
-        self._counted, self._repeats = Counter(counted), Repeats(store, self._identify)
+        self._counted, self._repeats = Counter(counted), Repeats(store, events, self._identify)
         self._store, self._entities = store, store.entity_index.entities
         self._relationships = {_ends(each): each for each in reversed(store.relationships.value["relationships"])}
         self._patterns = PatternIndex(store.patterns.value["patterns"])
@@ -58,8 +58,7 @@ class Linker:
     def event(self, extracted: dict[str, Any], run: int) -> Iterator[Outcome]:
         store = self._store
         time, summary = extracted.get("ts", store.stamp), extracted["summary"]
-        if isinstance(given := extracted.get("id"), str | int) and not str(given).startswith("evt_"):
-            extracted = {"source_id": given} | extracted
+        extracted = with_source_id(extracted)
         if known := self._repeats.stored_as(extracted):
             yield Outcome("event", "skipped", known, f"it is stored already: {summary}")
             return

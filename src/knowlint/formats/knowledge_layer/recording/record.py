@@ -28,7 +28,8 @@ def apply_batch(store: Store, batch: dict[str, Any]) -> list[Outcome]:
     suppress_false_positives(store)
     for entity in batch.get("extracted_entities", []):
         outcomes += record_entity(store, entity)
-    linker = Linker(store, (each.id for each in outcomes if each.subject == "entity" and each.action != "skipped"))
+    counted = (each.id for each in outcomes if each.subject == "entity" and each.action != "skipped")
+    linker = Linker(store, counted, batch.get("events", []))
     for relationship in batch.get("extracted_relationships", []):
         outcomes += linker.relationship(relationship)
     for event in batch.get("events", []):
