@@ -129,7 +129,7 @@ def test_the_schemas_states_follow_the_entitys_type(desk):
 
 def test_fields_that_are_there_are_not_offered_again(desk):
     text = '{"id": "a", "ts": "b", "‸", "type": "c", "data": {"topics": 1}}'
-    assert labels(desk, LOG, text) == ["source", "entities", "topics", "summary", "run_id"]
+    assert labels(desk, LOG, text) == ["source", "entities", "topics", "summary", "recorded_at", "run_id"]
 
 
 def test_topics_in_an_event(desk):
