@@ -44,8 +44,8 @@ class Vectors:
         nearest = [at for at in above if self._numbers[at] in allowed][: _NEAREST + 2 * limit]
         best = float(similarity.max())
         scores = {self._numbers[at]: float(similarity[at]) / best if best else 1 for at in nearest}
-        crosses_languages = all(self._model.readable_share(word) >= _MIN_READABLE for word in ("계약", "contract"))
-        return VectorMatches(scores, readable_share, crosses_languages, float(similarity[nearest[0]]) if nearest else 0)
+        lead = float(similarity[nearest[0]]) if nearest else 0
+        return VectorMatches(scores, readable_share, self._model.knows_korean, lead)
 
 
 def _embed_missing(

@@ -16,6 +16,17 @@ def instant(value: object) -> float | None:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
+def is_day(time: str) -> bool:
+    """Whether a time is a bare date."""
+    return len(time) == len("YYYY-MM-DD")
+
+
+def end_of(time: str) -> float | None:
+    """The last instant that a time stands for: a bare date lasts to the end of that day."""
+    start = instant(time)
+    return None if start is None else start + (DAY - 1) * is_day(time)
+
+
 def day_of(seconds: float) -> str:
     """The UTC date of an instant, as YYYY-MM-DD."""
     ordinal = int(seconds // DAY) + date(1970, 1, 1).toordinal()

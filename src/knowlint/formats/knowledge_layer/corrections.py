@@ -17,10 +17,11 @@ from knowlint.formats.knowledge_layer.store import Removal, Store, list_in
 from knowlint.text.json_edit import one_line
 from knowlint.text.source import fold
 from knowlint.text.suggest import did_you_mean
-from knowlint.text.times import earlier, instant, later
+from knowlint.text.times import earlier, instant, is_day, later
 from knowlint.text.values import get_list, get_number, get_object, get_text, get_texts
 
 _FURTHEST_ZONE = 14 * 3600
+"""By how many seconds a local clock can be ahead of UTC."""
 
 
 def merge(store: Store, name: str, into: str) -> Iterator[Outcome]:
@@ -102,7 +103,7 @@ def set_state(store: Store, name: str, state: str, reason: str, since: str | Non
     if state not in known:
         raise RefusedError(f"{key} cannot be {state}; {did_you_mean(state, known, 'use one of ' + ', '.join(known))}")
     time = store.stamp if since is None else since
-    if states.is_day(time) and 0 < (instant(time) or 0) - store.now.timestamp() < _FURTHEST_ZONE:
+    if is_day(time) and 0 < (instant(time) or 0) - store.now.timestamp() < _FURTHEST_ZONE:
         time = store.stamp  # That day has begun where the user is.
     if (start := instant(time)) is None or later(store.stamp, time) != store.stamp:
         raise RefusedError(f"{time} is not a date in the past, such as 2026-03-02")

@@ -14,6 +14,8 @@ _MAX_ENTITIES, _MAX_EVENTS, _MAX_TOPICS = 10, 10, 5
 
 
 class KeyEntity(NamedTuple):
+    """An entity that a snapshot shows, with its newest event."""
+
     entity: Entity
     latest: Event | None
     is_urgent: bool

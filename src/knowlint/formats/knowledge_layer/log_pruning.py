@@ -16,7 +16,7 @@ from knowlint.text.values import get_number, get_object, get_text, get_texts
 _REFILL = 0.9
 _SUMMARY_BYTES = 2000
 _SHARES_OF_A_LOG = 10
-"""The decisions of a month that is pruned whole may take one of them."""
+"""The decisions kept of a month that is pruned whole may fill a log's limit divided by this."""
 
 
 def prune_logs(store: Store) -> None:

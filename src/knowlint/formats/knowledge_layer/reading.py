@@ -17,7 +17,7 @@ from knowlint.model.document import Kind
 from knowlint.notices import Notice
 from knowlint.text.source import fold, nfc
 from knowlint.text.suggest import did_you_mean
-from knowlint.text.times import instant
+from knowlint.text.times import instant, is_day
 from knowlint.text.values import get_object, get_text, get_texts
 
 
@@ -164,7 +164,7 @@ def _may_hold(month: str, log: Log, query: Query) -> bool:
 def _fits(event: Event, query: Query) -> bool:
     def position(bound: str) -> float:
         """Negative before the bound. A bare date stands for that whole day, as the event's own time writes it."""
-        if len(bound) == 10:
+        if is_day(bound):
             return (event.ts[:10] > bound) - (event.ts[:10] < bound)
         return event.instant - (instant(bound) or 0)
 

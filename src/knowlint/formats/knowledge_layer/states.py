@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from knowlint.formats.knowledge_layer.entities import STATES, state_key, state_of
 from knowlint.formats.knowledge_layer.store import list_in
-from knowlint.text.times import DAY, instant, later
+from knowlint.text.times import end_of, instant, is_day, later
 from knowlint.text.values import get_list, get_number, get_object, get_text
 
 _UNSTATED_CONFIDENCE = 0.5
@@ -64,10 +64,6 @@ def is_in_doubt(entity: Any, state: str, day: str, today: str) -> bool:
     return (day != today and not is_day(known)) or any(state_of(entity, row) == state for row in ended_that_day)
 
 
-def is_day(time: str) -> bool:
-    return len(time) == len("YYYY-MM-DD")
-
-
 def enter(entity: dict[str, Any], evidence: Evidence) -> None:
     """Make a state the current one."""
     key, rows, time = state_key(get_text(entity, "type")), history(entity), evidence.time
@@ -93,7 +89,7 @@ def insert(entity: dict[str, Any], evidence: Evidence) -> bool:
         evidence = evidence._replace(time=evidence.time[:10])
     rows, time = history(entity), instant(evidence.time) or 0
     position = sum(_start(row) <= time for row in rows)
-    same_time = (row for row in rows if time <= _start(row) <= _end_of(evidence.time))
+    same_time = (row for row in rows if time <= _start(row) <= (end_of(evidence.time) or 0))
     if any(state_of(entity, row) == evidence.state for row in (*rows[:position][-1:], *same_time)):
         return False
     key = state_key(get_text(entity, "type"))
@@ -125,10 +121,6 @@ def link(rows: list[Any]) -> None:
 
 def in_order(rows: list[Any]) -> list[Any]:
     return sorted(rows, key=_start)
-
-
-def _end_of(time: str) -> float:
-    return (instant(time) or 0) + (DAY - 1) * is_day(time)
 
 
 def _start(row: Any) -> float:

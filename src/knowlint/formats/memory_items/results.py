@@ -9,6 +9,8 @@ from knowlint.tree.inputs import Skipped
 
 
 class ItemDetails(NamedTuple):
+    """One item, with its log and the ids of those that replace or contradict it."""
+
     item: Item
     path: str
     superseded_by: list[str]

@@ -13,7 +13,7 @@ from knowlint.formats.vault.files import CORE_NOTE, LAYERS, NOTE, layer_of, vaul
 from knowlint.model.document import Syntax
 from knowlint.notices import Notice
 from knowlint.text.suggest import did_you_mean
-from knowlint.text.times import instant
+from knowlint.text.times import instant, is_day
 from knowlint.tree.globs import Globs
 from knowlint.tree.links import follow_links
 from knowlint.tree.paths import is_within, join, name_of
@@ -42,8 +42,7 @@ class Note(NamedTuple):
         expires = self.fields.expires
         if self.layer != 4 or not expires:
             return False
-        is_day = len(expires) == len("YYYY-MM-DD")
-        return expires < now.date().isoformat() if is_day else (instant(expires) or 0) < now.timestamp()
+        return expires < now.date().isoformat() if is_day(expires) else (instant(expires) or 0) < now.timestamp()
 
 
 def layer_folder(vault: str, layer: int) -> str:

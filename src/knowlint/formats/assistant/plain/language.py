@@ -72,6 +72,8 @@ class Clause(NamedTuple):
 
 
 class Language(NamedTuple):
+    """The words of one language, and the functions that read its sentences."""
+
     clauses: Callable[[str], list[Clause]]
     verb: Callable[[str], tuple[Verb, str]]
     """Gives a clause's verb, and the rest of it."""
@@ -88,6 +90,7 @@ class Language(NamedTuple):
     doubt: str
     """A pattern for what makes a remark more than one: a condition, second thoughts or hearsay."""
     day: str
+    """A pattern for any mention of weekdays."""
 
     def phrases(self, text: str) -> Iterator[Phrase]:
         at = 0

@@ -47,7 +47,7 @@ class Alteration(NamedTuple):
     added_days: frozenset[int] = frozenset()
     dropped_days: frozenset[int] = frozenset()
     is_exclusive: bool = False
-    """It says "only" of the new days."""
+    """The new days are surely all that the rule is to have."""
     shift: int = 0
     """Minutes by which the time is to move, or else the silence to grow."""
     is_everyday: bool = False

@@ -63,7 +63,7 @@ def _read_clauses(language: Language, clauses: list[str], asides: list[str]) -> 
             earlier, is_kept, is_negated = target if target.phrase else earlier, True, is_negated or target.says_rule
         elif requests and verb in _CHANGING and sorts <= _ADDING_NOTHING:
             continue  # "It should be at 4, so change it."
-        elif request := _read_clause(language, clause, remarks):
+        elif request := _read_clause(language, clause, verb, body, remarks):
             if isinstance(request, Alteration):
                 if is_kept and request.action is Action.DELETE:  # It is another rule than the one that is kept.
                     remark = earlier.phrase if request.target.phrase else ""
@@ -85,8 +85,7 @@ def _read_clauses(language: Language, clauses: list[str], asides: list[str]) -> 
     return requests
 
 
-def _read_clause(language: Language, clause: str, remarks: str) -> Addition | Alteration | None:
-    verb, body = language.verb(clause)
+def _read_clause(language: Language, clause: str, verb: Verb, body: str, remarks: str) -> Addition | Alteration | None:
     if verb not in (Verb.SET, Verb.TELL, Verb.ADD, Verb.NONE):
         return read_alteration(language, verb, body, remarks)
     try:
